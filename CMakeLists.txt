@@ -1,0 +1,18 @@
+cmake_minimum_required(VERSION 3.22)
+project(DEFG VERSION 0.1.0 LANGUAGES C CXX
+  DESCRIPTION "Declarative host programs for OpenCL kernels")
+
+option(DEFG_BUILD_EXAMPLES "Build the examples" ${PROJECT_IS_TOP_LEVEL})
+option(DEFG_BUILD_TESTS "Build the tests" OFF)
+option(DEFG_BUILD_BENCHMARKS "Build the benchmarks" OFF)
+option(DEFG_WERROR "Treat compiler warnings as errors" OFF)
+
+list(APPEND CMAKE_MODULE_PATH "${PROJECT_SOURCE_DIR}/cmake")
+include(BuildSettings)
+
+add_subdirectory(runtime)
+
+if(DEFG_BUILD_TESTS)
+  enable_testing()
+  add_subdirectory(tests)
+endif()

@@ -1,0 +1,71 @@
+#include "defg/internal/host_memory.hpp"
+
+#include <fmt/core.h>
+#include <sys/mman.h>
+
+#include <algorithm>
+#include <cstdlib>
+#include <cstring>
+#include <utility>
+
+#include "defg/error.hpp"
+
+namespace defg::rt {
+namespace {
+
+// Devices that share host memory work in place only on whole pages.
+constexpr std::size_t page_size = 4096;
+constexpr std::size_t huge_page_size = std::size_t{2} << 20;
+constexpr std::size_t largest_block = std::size_t{1} << 60;
+
+std::shared_ptr<std::byte> allocate_zeroed(std::size_t size) {
+  std::size_t room = size + page_size;
+  // calloc leaves large blocks untouched, so a buffer that stays on the device costs nothing here.
+  void* const block = size < largest_block ? std::calloc(room, 1) : nullptr;
+  if (block == nullptr) throw Error(fmt::format("out of host memory: {} bytes needed", size));
+  void* aligned = block;
+  std::align(page_size, size, aligned, room);
+  if (size >= 2 * huge_page_size) madvise(aligned, size, MADV_HUGEPAGE);
+  return {static_cast<std::byte*>(aligned), [block](std::byte*) { std::free(block); }};
+}
+
+}  // namespace
+
+HostMemory::HostMemory(std::shared_ptr<std::byte> pinned_block, std::size_t size)
+    : block_(std::move(pinned_block)), size_(size), capacity_(size), pinned_(true) {}
+
+HostMemory::HostMemory(const HostMemory& other) : HostMemory(other.size_) {
+  std::copy_n(other.data(), size_, data());
+}
+
+void HostMemory::resize(std::size_t size) {
+  if (size > capacity_) {
+    const std::size_t capacity = std::max(size, capacity_ + capacity_ / 2);
+    std::shared_ptr<std::byte> block = allocate_zeroed(capacity);
+    std::copy_n(data(), size_, block.get());
+    block_ = std::move(block);
+    capacity_ = capacity;
+    pinned_ = false;
+  } else if (size > size_) {
+    std::memset(data() + size_, 0, size - size_);
+  }
+  size_ = size;
+}
+
+void HostMemory::resize(std::size_t count, std::size_t element_size) {
+  std::size_t size = 0;
+  if (__builtin_mul_overflow(count, element_size, &size)) {
+    throw Error(
+        fmt::format("out of host memory: {} elements of {} bytes needed", count, element_size));
+  }
+  resize(size);
+}
+
+void HostMemory::swap(HostMemory& other) noexcept {
+  std::swap(block_, other.block_);
+  std::swap(size_, other.size_);
+  std::swap(capacity_, other.capacity_);
+  std::swap(pinned_, other.pinned_);
+}
+
+}  // namespace defg::rt
