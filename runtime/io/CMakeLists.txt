@@ -1,0 +1,14 @@
+pkg_check_modules(DEFG_IMAGE REQUIRED IMPORTED_TARGET GLOBAL spng libturbojpeg stb)
+
+add_library(defg_io STATIC
+  array_file.cpp
+  element_text.cpp
+  image.cpp
+  image_codecs.cpp
+  input_file.cpp
+  matrix_market.cpp
+  netpbm.cpp
+  npy.cpp
+  output_file.cpp
+  table.cpp)
+target_link_libraries(defg_io PUBLIC defg PRIVATE fmt::fmt PkgConfig::DEFG_IMAGE)

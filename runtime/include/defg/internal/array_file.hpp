@@ -2,6 +2,7 @@
 #pragma once
 
 #include <cstddef>
+#include <cstdio>
 #include <span>
 #include <string>
 #include <vector>
@@ -38,6 +39,9 @@ class OutputFile {
 
  private:
   std::string path_;
+  std::string target_;     ///< `path_` with its symbolic links followed.
+  std::string temporary_;  ///< Empty once committed, and for a pipe or a device.
+  std::FILE* stream_ = nullptr;
 };
 
 void write_array_file(OutputFile& file, ElementType type, std::span<const std::byte> elements,

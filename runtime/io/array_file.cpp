@@ -1,0 +1,97 @@
+#include "defg/internal/array_file.hpp"
+
+#include <array>
+
+#include "array_formats.hpp"
+#include "failure.hpp"
+#include "text.hpp"
+
+namespace defg::rt {
+namespace {
+
+struct TypeSet {
+  std::string_view description;
+  bool (*contains)(ElementType);
+};
+
+constexpr bool is_pixel(ElementType type, std::size_t largest_sample) {
+  return type.kind == ElementType::Kind::Unsigned && type.component_size <= largest_sample &&
+         (type.width == 1 || type.width == 3 || type.width == 4);
+}
+
+constexpr TypeSet any_type{"any type", [](ElementType) { return true; }};
+constexpr TypeSet numbers{"numbers and vectors",
+                          [](ElementType type) { return type.kind != ElementType::Kind::Struct; }};
+constexpr TypeSet scalars{
+    "scalar numbers", [](ElementType type) { return numbers.contains(type) && type.width == 1; }};
+constexpr TypeSet narrow_pixels{"uchar, uchar3 or uchar4",
+                                [](ElementType type) { return is_pixel(type, 1); }};
+constexpr TypeSet wide_pixels{"uchar, uchar3, uchar4, ushort, ushort3 or ushort4",
+                              [](ElementType type) { return is_pixel(type, 2); }};
+
+struct Format {
+  std::string_view extension;
+  TypeSet types;
+  std::size_t lowest_rank;
+  std::size_t highest_rank;
+  UntypedArray (*read)(const std::string&, ElementType);
+  void (*write)(OutputFile&, const ArrayView&);
+};
+
+constexpr std::array formats{
+    Format{".npy", any_type, 0, 31, read_npy, write_npy},
+    Format{".txt", numbers, 0, 2, read_table, write_table},
+    Format{".csv", numbers, 0, 2, read_table, write_table},
+    Format{".mtx", scalars, 0, 2, read_dense_matrix, write_dense_matrix},
+    Format{".png", wide_pixels, 2, 2, read_image, write_image},
+    Format{".jpg", narrow_pixels, 2, 2, read_image, write_image},
+    Format{".jpeg", narrow_pixels, 2, 2, read_image, write_image},
+    Format{".bmp", narrow_pixels, 2, 2, read_image, write_image},
+    Format{".pgm", wide_pixels, 2, 2, read_image, write_image},
+    Format{".ppm", wide_pixels, 2, 2, read_image, write_image},
+};
+
+const Format& format_for(const std::string& path, ElementType type) {
+  const std::string extension = extension_of(path);
+  std::string known;
+  for (const Format& format : formats) {
+    known.append(" ").append(format.extension);
+    if (format.extension != extension) continue;
+    if (format.types.contains(type)) return format;
+    fail(path, fmt::format("a {} file holds {}, not {}; use .npy", extension,
+                           format.types.description, type.name()));
+  }
+  fail(path, "unknown file format; the name must end in one of" + known);
+}
+
+}  // namespace
+
+UntypedArray read_array_file(const std::string& path, ElementType type) {
+  return format_for(path, type).read(path, type);
+}
+
+void check_array_format(const std::string& path, ElementType type, std::size_t rank) {
+  const Format& format = format_for(path, type);
+  if (rank >= format.lowest_rank && rank <= format.highest_rank) return;
+  fail(path, fmt::format("a {} file holds {}{} dimensions, not {}", format.extension,
+                         format.lowest_rank < format.highest_rank ? "up to " : "",
+                         format.highest_rank, rank));
+}
+
+void write_array_file(OutputFile& file, ElementType type, std::span<const std::byte> elements,
+                      std::span<const std::size_t> sizes) {
+  check_array_format(file.path(), type, sizes.size());
+  std::size_t bytes = type.size();
+  std::string shape;
+  for (const std::size_t size : sizes) {
+    if (__builtin_mul_overflow(bytes, size, &bytes)) bytes = SIZE_MAX;
+    shape += fmt::format("{}{}", shape.empty() ? "" : ", ", size);
+  }
+  if (bytes != elements.size()) {
+    fail(file.path(), fmt::format("{} elements do not match the sizes ({})",
+                                  elements.size() / type.size(), shape));
+  }
+  format_for(file.path(), type).write(file, {type, elements, sizes});
+}
+
+}  // namespace defg::rt

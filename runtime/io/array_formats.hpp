@@ -1,0 +1,39 @@
+// A reader and a writer for each array format. Callers have checked the type, the rank, and that
+// the elements agree with the sizes.
+#pragma once
+
+#include <span>
+#include <string>
+#include <string_view>
+
+#include "defg/internal/array_file.hpp"
+
+namespace defg::rt {
+
+struct ArrayView {
+  ElementType type;
+  std::span<const std::byte> elements;
+  std::span<const std::size_t> sizes;
+
+  /// As a table. An array of one dimension is a column.
+  std::size_t column_count() const { return sizes.size() == 2 ? sizes[0] : 1; }
+  std::size_t row_count() const { return sizes.empty() ? 1 : sizes.back(); }
+};
+
+inline void write_text(OutputFile& file, std::string_view text) {
+  file.write(std::as_bytes(std::span(text)));
+}
+
+UntypedArray read_npy(const std::string& path, ElementType type);
+void write_npy(OutputFile& file, const ArrayView& array);
+
+UntypedArray read_table(const std::string& path, ElementType type);
+void write_table(OutputFile& file, const ArrayView& array);
+
+UntypedArray read_dense_matrix(const std::string& path, ElementType type);
+void write_dense_matrix(OutputFile& file, const ArrayView& array);
+
+UntypedArray read_image(const std::string& path, ElementType type);
+void write_image(OutputFile& file, const ArrayView& array);
+
+}  // namespace defg::rt

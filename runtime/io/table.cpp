@@ -1,0 +1,162 @@
+#include "table.hpp"
+
+#include <algorithm>
+#include <array>
+
+#include "array_formats.hpp"
+#include "failure.hpp"
+#include "text.hpp"
+
+namespace defg::rt {
+namespace {
+
+std::string_view unquoted(std::string_view field) {
+  if (field.size() < 2 || field.front() != '"' || field.back() != '"') return field;
+  return trimmed(field.substr(1, field.size() - 2));
+}
+
+// Cuts at each separator outside quotes.
+void split_at(char separator, std::string_view row, std::vector<std::string_view>& fields) {
+  fields.clear();
+  bool in_quotes = false;
+  std::size_t start = 0;
+  for (std::size_t end = 0; end < row.size(); ++end) {
+    in_quotes = in_quotes != (row[end] == '"');
+    if (in_quotes || row[end] != separator) continue;
+    fields.push_back(trimmed(row.substr(start, end - start)));
+    start = end + 1;
+  }
+  fields.push_back(trimmed(row.substr(start)));
+}
+
+// Whether a field could name a column. What may be a damaged or missing number could not.
+bool is_name(std::string_view field) {
+  constexpr std::array<std::string_view, 9> values{"nan", "inf", "infinity", "true", "false",
+                                                   "na",  "n/a", "null",     "none"};
+  const std::string word = lower_case(field);
+  if (std::find(values.begin(), values.end(), word) != values.end()) return false;
+  const std::size_t letter = word.find_first_of("abcdefghijklmnopqrstuvwxyz_");
+  const std::size_t digit = word.find_first_of("0123456789");
+  // A digit may only follow a letter, and not as a fraction, which "O.5" has.
+  if (digit != std::string::npos) return letter < digit && word[digit - 1] != '.';
+  return letter != std::string::npos || word.empty() || static_cast<unsigned char>(word[0]) > 0x7F;
+}
+
+bool is_header(std::string_view row, char separator) {
+  if (separator == ' ' && row.find('\t') != std::string_view::npos) separator = '\t';
+  std::vector<std::string_view> names;
+  split_at(separator, row, names);
+  return std::all_of(names.begin(), names.end(),
+                     [](std::string_view name) { return is_name(unquoted(name)); });
+}
+
+}  // namespace
+
+void TableReader::split(std::string_view row) {
+  separator_ = ' ';
+  bool in_quotes = false;
+  for (std::size_t index = 0; index < row.size(); ++index) {
+    const char letter = row[index];
+    if (is_digit(letter)) continue;
+    in_quotes = in_quotes != (letter == '"');
+    if (in_quotes) continue;
+    // Semicolons come first, so that a comma between them is seen as part of a number.
+    if (letter == ';' || (letter == ',' && separator_ == ' ')) separator_ = letter;
+    if (letter == '#' && (index == 0 || is_blank(row[index - 1]))) row = row.substr(0, index);
+  }
+  if (separator_ == ' ') {
+    split_words(row, fields_);
+  } else {
+    split_at(separator_, row, fields_);
+  }
+  for (std::string_view& field : fields_) field = unquoted(field);
+  while (!fields_.empty() && fields_.back().empty()) fields_.pop_back();
+  if (first_row_ == 0 && header_separator_ == 0 && !fields_.empty() && is_header(row, separator_)) {
+    header_separator_ = separator_;
+    fields_.clear();
+  }
+}
+
+void TableReader::check_row() {
+  if (separator_ == ',') {
+    const bool other_header = header_separator_ != 0 && header_separator_ != ',';
+    const bool mixed = std::any_of(fields_.begin(), fields_.end(), [](std::string_view field) {
+      return std::any_of(field.begin(), field.end(), is_blank);
+    });
+    if (mixed || (other_header && fields_.size() == 2)) {
+      lines_.fail(fmt::format(
+          "{} is ambiguous: a comma may be a separator or a decimal comma; use one separator "
+          "throughout, and write numbers as 1234.5",
+          excerpt(lines_.line())));
+    }
+  }
+  if (first_row_ == 0) {
+    first_row_ = lines_.line_number();
+    column_count_ = fields_.size();
+  } else if (fields_.size() != column_count_) {
+    lines_.fail(fmt::format("the rows differ in length: {} here, but {} on line {}", fields_.size(),
+                            column_count_, first_row_));
+  }
+}
+
+bool TableReader::next() {
+  while (lines_.next()) {
+    const std::string_view line = lines_.line();
+    // A spreadsheet's errors, such as #N/A, are values that went wrong and not comments.
+    for (const std::string_view error :
+         {"#N/A", "#DIV/0!", "#VALUE!", "#NUM!", "#REF!", "#NAME?"}) {
+      if (line.starts_with(error)) lines_.fail(excerpt(error) + " is not a number");
+    }
+    if (line.front() == comment_mark_) continue;
+    split(line);
+    if (fields_.empty()) continue;
+    check_row();
+    return true;
+  }
+  return false;
+}
+
+UntypedArray read_table(const std::string& path, ElementType type) {
+  const NumberType& number = NumberType::of(type);
+  TableReader table(path);
+  UntypedArray array;
+  std::size_t columns = 1;
+  std::size_t rows = 0;
+  for (; table.next(); ++rows) {
+    const std::span<const std::string_view> fields = table.fields();
+    if (fields.size() % type.width != 0) {
+      table.lines().fail(fmt::format("a row of {} needs a multiple of {} numbers, not {}",
+                                     type.name(), type.width, fields.size()));
+    }
+    columns = fields.size() / type.width;
+    array.elements.resize((rows + 1) * columns, type.size());
+    std::byte* element = array.elements.data() + rows * columns * type.size();
+    for (auto field = fields.begin(); field != fields.end(); element += type.size()) {
+      for (std::size_t component = 0; component < type.width; ++component) {
+        table.lines().parse(number, *field++, element + component * type.component_size);
+      }
+    }
+  }
+  array.sizes = columns == 1 ? std::vector{rows} : std::vector{columns, rows};
+  return array;
+}
+
+void write_table(OutputFile& file, const ArrayView& array) {
+  const NumberType& number = NumberType::of(array.type);
+  const char separator = extension_of(file.path()) == ".csv" ? ',' : ' ';
+  const std::size_t row_size = array.column_count() * array.type.size();
+  std::string line;
+  for (std::size_t row = 0; row < array.elements.size(); row += row_size) {
+    line.clear();
+    for (std::size_t element = row; element < row + row_size; element += array.type.size()) {
+      for (std::size_t component = 0; component < array.type.width; ++component) {
+        number.append_text(&array.elements[element + component * array.type.component_size], line);
+        line += separator;
+      }
+    }
+    line.back() = '\n';
+    write_text(file, line);
+  }
+}
+
+}  // namespace defg::rt

@@ -1,0 +1,36 @@
+#pragma once
+
+#include <span>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "input_file.hpp"
+
+namespace defg::rt {
+
+/// The rows of a text table, without its comments and header. All have the same length.
+class TableReader {
+ public:
+  /// A line that starts with `#` or with `comment_mark` is a comment.
+  explicit TableReader(const std::string& path, char comment_mark = '#')
+      : lines_(path), comment_mark_(comment_mark) {}
+
+  bool next();
+  std::span<const std::string_view> fields() const { return fields_; }
+  const LineReader& lines() const { return lines_; }
+
+ private:
+  void split(std::string_view row);
+  void check_row();
+
+  LineReader lines_;
+  char comment_mark_;
+  std::vector<std::string_view> fields_;
+  char separator_ = ' ';       ///< The current row's.
+  char header_separator_ = 0;  ///< Zero unless there was a header.
+  std::size_t first_row_ = 0;  ///< The line of the first row of data, once it is read.
+  std::size_t column_count_ = 0;
+};
+
+}  // namespace defg::rt
