@@ -3,6 +3,7 @@ pkg_check_modules(DEFG_IMAGE REQUIRED IMPORTED_TARGET GLOBAL spng libturbojpeg s
 add_library(defg_io STATIC
   array_file.cpp
   element_text.cpp
+  graph_reader.cpp
   image.cpp
   image_codecs.cpp
   input_file.cpp
@@ -10,5 +11,7 @@ add_library(defg_io STATIC
   netpbm.cpp
   npy.cpp
   output_file.cpp
+  sparse_reader.cpp
+  sparse_writer.cpp
   table.cpp)
 target_link_libraries(defg_io PUBLIC defg PRIVATE fmt::fmt PkgConfig::DEFG_IMAGE)

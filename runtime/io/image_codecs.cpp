@@ -66,6 +66,8 @@ void check_bmp_length(const std::string& path, std::string_view bytes) {
 Image decode_png(InputFile& file, PixelLayout wanted) {
   const std::string& path = file.path();
   const std::string bytes = file.read(file.size());
+  // spng stops at the last pixel, so the closing chunk and its checksum are sought here.
+  if (bytes.rfind("IEND\xAE\x42\x60\x82") == std::string::npos) fail(path, "the file is truncated");
   const auto context = owned(spng_ctx_new(0), spng_ctx_free);
   check_png(path, spng_set_png_buffer(context.get(), bytes.data(), bytes.size()));
   spng_ihdr header{};
@@ -83,7 +85,6 @@ Image decode_png(InputFile& file, PixelLayout wanted) {
   check_png(path,
             spng_decode_image(context.get(), image.pixels.data(), image.pixels.size(),
                               grey ? grey_format : colour_format, grey ? 0 : SPNG_DECODE_TRNS));
-  check_png(path, spng_decode_chunks(context.get()));
   return image;
 }
 

@@ -91,6 +91,13 @@ void LineReader::fail(std::string_view cause) const {
   rt::fail(fmt::format("{}:{}", file_.path(), line_number_), cause);
 }
 
+void LineReader::require_room(std::size_t count, std::size_t shortest_line,
+                              std::string_view meaning) const {
+  if (count <= file_.size() / shortest_line) return;
+  fail(fmt::format("the file is truncated: {} bytes are too few for {} {}", file_.size(), count,
+                   meaning));
+}
+
 void LineReader::parse(const NumberType& type, std::string_view field, std::byte* value) const {
   const Conversion result = type.parse(field, value);
   if (result == Conversion::Done) return;

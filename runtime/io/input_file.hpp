@@ -53,6 +53,8 @@ class LineReader {
   std::span<const std::string_view> words();
 
   [[noreturn]] void fail(std::string_view cause) const;
+  /// Throws if the file is too short for `count` lines of `shortest_line` bytes.
+  void require_room(std::size_t count, std::size_t shortest_line, std::string_view meaning) const;
   void parse(const NumberType& type, std::string_view field, std::byte* value) const;
   /// An integer from `lowest` to `highest`. `meaning` names it in an error.
   std::uint64_t parse_integer(std::string_view meaning, std::string_view field,

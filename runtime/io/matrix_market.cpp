@@ -72,11 +72,7 @@ void MatrixMarketReader::read_sizes() {
   } else {
     entry_count_ = row_count_ * (row_count_ + 1) / 2 - first_stored_row(0) * row_count_;
   }
-  const std::size_t shortest_line = is_array_ ? 2 : 4;
-  if (entry_count_ > lines_.file().size() / shortest_line) {
-    lines_.fail(fmt::format("the file is truncated: {} bytes are too few for {} entries",
-                            lines_.file().size(), entry_count_));
-  }
+  lines_.require_room(entry_count_, is_array_ ? 2 : 4, "entries");
 }
 
 bool MatrixMarketReader::next_data_line() {

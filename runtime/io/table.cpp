@@ -29,17 +29,31 @@ void split_at(char separator, std::string_view row, std::vector<std::string_view
   fields.push_back(trimmed(row.substr(start)));
 }
 
+// Beyond ASCII, the first byte of a UTF-8 character. C2, E2 and EF start the spaces, signs and
+// wide digits that stray into numbers.
+bool starts_letter(char byte) {
+  const auto code = static_cast<unsigned char>(byte);
+  return (code >= 'a' && code <= 'z') || (code > 0xC2 && code != 0xE2 && code != 0xEF);
+}
+
 // Whether a field could name a column. What may be a damaged or missing number could not.
 bool is_name(std::string_view field) {
   constexpr std::array<std::string_view, 9> values{"nan", "inf", "infinity", "true", "false",
                                                    "na",  "n/a", "null",     "none"};
   const std::string word = lower_case(field);
+  if (word.empty()) return true;
+  if (word[0] == '+' || word[0] == '-' || word[0] == '#') return false;
   if (std::find(values.begin(), values.end(), word) != values.end()) return false;
-  const std::size_t letter = word.find_first_of("abcdefghijklmnopqrstuvwxyz_");
-  const std::size_t digit = word.find_first_of("0123456789");
-  // A digit may only follow a letter, and not as a fraction, which "O.5" has.
-  if (digit != std::string::npos) return letter < digit && word[digit - 1] != '.';
-  return letter != std::string::npos || word.empty() || static_cast<unsigned char>(word[0]) > 0x7F;
+  const auto letter = std::find_if(word.begin(), word.end(), starts_letter);
+  const auto digit = std::find_if(word.begin(), word.end(), is_digit);
+  // "x1" is a name, but "1x" and "O.5" are slips of the hand.
+  return letter < digit && (digit == word.end() || digit[-1] != '.');
+}
+
+// As the middle field of "1,5 2,5" does.
+bool holds_several_numbers(std::string_view field) {
+  return std::any_of(field.begin(), field.end(), is_blank) &&
+         field.find_first_not_of("0123456789+-.eE \t") == std::string_view::npos;
 }
 
 bool is_header(std::string_view row, char separator) {
@@ -80,9 +94,7 @@ void TableReader::split(std::string_view row) {
 void TableReader::check_row() {
   if (separator_ == ',') {
     const bool other_header = header_separator_ != 0 && header_separator_ != ',';
-    const bool mixed = std::any_of(fields_.begin(), fields_.end(), [](std::string_view field) {
-      return std::any_of(field.begin(), field.end(), is_blank);
-    });
+    const bool mixed = std::any_of(fields_.begin(), fields_.end(), holds_several_numbers);
     if (mixed || (other_header && fields_.size() == 2)) {
       lines_.fail(fmt::format(
           "{} is ambiguous: a comma may be a separator or a decimal comma; use one separator "

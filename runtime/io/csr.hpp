@@ -1,0 +1,73 @@
+// What graphs and sparse matrices share: both are compressed sparse rows.
+#pragma once
+
+#include <algorithm>
+#include <cstring>
+#include <utility>
+
+#include "defg/io.hpp"
+#include "failure.hpp"
+#include "input_file.hpp"
+
+namespace defg::rt {
+
+/// The second of two passes over a file. The first counted each row's entries, so this one puts
+/// them straight in place, and memory stays near the size of the result.
+class CsrFiller {
+ public:
+  /// `counts[r + 1]` is the number of entries in row `r`.
+  CsrFiller(std::string path, Array<std::int32_t> counts, std::size_t value_size)
+      : path_(std::move(path)), value_size_(value_size) {
+    // offsets[r + 1] starts at row r's beginning, and reaches its end as the row fills.
+    std::int32_t total = 0;
+    for (std::int32_t& offset : counts) total += std::exchange(offset, total);
+    result_.offsets = std::move(counts);
+    result_.columns.resize(static_cast<std::size_t>(total));
+    result_.values.resize(result_.columns.size() * value_size);
+  }
+
+  void place(std::size_t row, std::size_t column, const std::byte* value) {
+    if (row >= result_.offsets.size() - 1) file_changed();
+    const auto slot = static_cast<std::size_t>(result_.offsets[row + 1]++);
+    if (slot >= result_.columns.size()) file_changed();
+    result_.columns[slot] = static_cast<std::int32_t>(column);
+    if (value_size_ > 0) {
+      if (value == nullptr) file_changed();
+      std::memcpy(&result_.values[slot * value_size_], value, value_size_);
+    }
+    ++placed_;
+  }
+
+  /// Leaves the numbers of rows and columns for the caller to set.
+  io::SparseMatrix<std::byte> finish() {
+    const bool ordered = std::is_sorted(result_.offsets.begin(), result_.offsets.end());
+    if (placed_ != result_.columns.size() || !ordered) file_changed();
+    return std::move(result_);
+  }
+
+  [[noreturn]] void file_changed() const {
+    fail(path_, "the file changed while it was being read");
+  }
+
+ private:
+  std::string path_;
+  std::size_t value_size_;
+  std::size_t placed_ = 0;
+  io::SparseMatrix<std::byte> result_;
+};
+
+/// Empty rows take no room in a file, so its size cannot prove a declared count wrong. This
+/// allows any plausible count, and keeps a damaged header from claiming gigabytes.
+inline void check_declared_count(const LineReader& lines, std::size_t count, std::string_view of) {
+  const std::size_t most = std::max(std::size_t{1} << 26, lines.file().size());
+  if (count <= most) return;
+  lines.fail(fmt::format("{} {} are too many for a file of {} bytes, which may declare up to {}",
+                         count, of, lines.file().size(), most));
+}
+
+inline void check_scalar(const std::string& path, ElementType type) {
+  if (type.kind != ElementType::Kind::Struct && type.width == 1) return;
+  fail(path, "values and weights must be scalar numbers, not " + type.name());
+}
+
+}  // namespace defg::rt

@@ -1,0 +1,120 @@
+#pragma once
+
+#include <algorithm>
+#include <optional>
+#include <unordered_map>
+#include <utility>
+
+#include "csr.hpp"
+#include "defg/io.hpp"
+
+namespace defg::rt {
+
+/// A number for each vertex id, zero at first. Small ids, the usual kind, need no hashing.
+class VertexTable {
+ public:
+  explicit VertexTable(std::size_t small_id_limit) : small_id_limit_(small_id_limit) {}
+
+  std::uint32_t& operator[](std::uint64_t id) {
+    if (id < small_.size()) return small_[id];
+    if (id >= small_id_limit_) return large_[id];
+    small_.resize(id + 1);
+    return small_[id];
+  }
+
+  /// The ids whose numbers are not zero, increasing.
+  Array<std::uint64_t> ids() const {
+    const auto unused = static_cast<std::size_t>(std::count(small_.begin(), small_.end(), 0U));
+    Array<std::uint64_t> result(small_.size() - unused + large_.size());
+    std::uint64_t* next = result.begin();
+    for (std::size_t id = 0; id < small_.size(); ++id) {
+      if (small_[id] != 0) *next++ = id;
+    }
+    for (const auto& entry : large_) *next++ = entry.first;
+    std::sort(result.end() - large_.size(), result.end());
+    return result;
+  }
+
+ private:
+  std::size_t small_id_limit_;
+  Array<std::uint32_t> small_;
+  std::unordered_map<std::uint64_t, std::uint32_t> large_;
+};
+
+/// Takes a file's vertices and arcs twice: to count them, and after `start_filling` to store them.
+class GraphBuilder {
+ public:
+  GraphBuilder(const InputFile& file, io::Arcs arcs, std::optional<ElementType> weight_type)
+      : path_(file.path()),
+        mirrors_(arcs == io::Arcs::Mirrored),
+        weight_type_(weight_type ? &NumberType::of(*weight_type) : nullptr),
+        vertices_(std::max(file.size() / 16, std::size_t{1} << 20)) {}
+
+  /// Null if the caller does not want weights.
+  const NumberType* weight_type() const { return weight_type_; }
+  void stop_mirroring() { mirrors_ = false; }
+  void set_source(std::uint64_t id) { source_id_ = id; }
+
+  /// For formats that number their vertices, some of which may have no arcs.
+  void add_vertices(const LineReader& lines, std::uint64_t first_id, std::size_t count) {
+    check_declared_count(lines, count, "vertices");
+    if (filler_) return;
+    vertices_ = VertexTable(first_id + count);
+    for (std::uint64_t id = first_id + count; id-- > first_id;) vertices_[id] = 1;
+  }
+
+  /// `weight` is null if the file has none.
+  void add_arc(std::uint64_t from, std::uint64_t to, const std::byte* weight) {
+    add_directed_arc(from, to, weight);
+    if (mirrors_ && from != to) add_directed_arc(to, from, weight);
+  }
+
+  void start_filling() {
+    ids_ = vertices_.ids();
+    if (ids_.size() > INT32_MAX) fail(path_, fmt::format("more than {} vertices", INT32_MAX));
+    Array<std::int32_t> degrees(ids_.size() + 1);
+    for (std::uint32_t number = 1; number <= ids_.size(); ++number) {
+      degrees[number] =
+          static_cast<std::int32_t>(std::exchange(vertices_[ids_[number - 1]], number) - 1);
+    }
+    filler_.emplace(path_, std::move(degrees), stores_weights_ ? weight_type_->scalar.size() : 0);
+  }
+
+  io::WeightedGraph<std::byte> finish() {
+    io::SparseMatrix<std::byte> rows = filler_->finish();
+    io::WeightedGraph<std::byte> graph{
+        {std::move(rows.offsets), std::move(rows.columns), std::move(ids_)},
+        std::move(rows.values)};
+    if (source_id_) graph.source = graph.index_of(*source_id_);
+    return graph;
+  }
+
+ private:
+  void add_directed_arc(std::uint64_t from, std::uint64_t to, const std::byte* weight) {
+    if (filler_) {
+      const std::size_t row = vertices_[from];
+      const std::size_t column = vertices_[to];
+      if (row == 0 || column == 0) filler_->file_changed();
+      filler_->place(row - 1, column - 1, weight);
+      return;
+    }
+    if (++arc_count_ > INT32_MAX) fail(path_, fmt::format("more than {} arcs", INT32_MAX));
+    stores_weights_ = weight_type_ != nullptr && weight != nullptr;
+    std::uint32_t& target = vertices_[to];
+    target = std::max(target, 1U);
+    std::uint32_t& origin = vertices_[from];
+    origin = std::max(origin, 1U) + 1;
+  }
+
+  std::string path_;
+  bool mirrors_;
+  const NumberType* weight_type_;
+  bool stores_weights_ = false;
+  std::size_t arc_count_ = 0;
+  std::optional<std::uint64_t> source_id_;
+  VertexTable vertices_;  ///< One more than each vertex's degree; when filling, than its index.
+  Array<std::uint64_t> ids_;
+  std::optional<CsrFiller> filler_;
+};
+
+}  // namespace defg::rt

@@ -1,0 +1,168 @@
+// Each graph format is a function that hands a file's vertices and arcs to a `GraphBuilder`.
+#include <algorithm>
+#include <vector>
+
+#include "defg/io.hpp"
+#include "graph_builder.hpp"
+#include "matrix_market.hpp"
+#include "table.hpp"
+#include "text.hpp"
+
+namespace defg::rt {
+namespace {
+
+// `rest` is what follows the two ids on the arc's line: a weight, if anything.
+void add_arc(GraphBuilder& graph, const LineReader& lines, std::uint64_t from, std::uint64_t to,
+             std::span<const std::string_view> rest) {
+  if (rest.empty() || graph.weight_type() == nullptr) return graph.add_arc(from, to, nullptr);
+  NumberBytes weight;
+  lines.parse(*graph.weight_type(), rest.front(), weight.data());
+  graph.add_arc(from, to, weight.data());
+}
+
+void scan_edge_list(const std::string& path, GraphBuilder& graph) {
+  TableReader table(path, '%');
+  const LineReader& lines = table.lines();
+  while (table.next()) {
+    const auto fields = table.fields();
+    if (fields.size() < 2) lines.fail("expected an arc, 'FROM TO' or 'FROM TO WEIGHT'");
+    const std::uint64_t from = lines.parse_integer("a vertex id", fields[0]);
+    const std::uint64_t to = lines.parse_integer("a vertex id", fields[1]);
+    add_arc(graph, lines, from, to, fields.subspan(2));
+  }
+}
+
+void scan_dimacs(const std::string& path, GraphBuilder& graph) {
+  LineReader lines(path);
+  bool seen_problem = false;
+  std::size_t vertex_count = 0;
+  std::size_t arc_count = 0;
+  std::size_t arcs_read = 0;
+  while (lines.next()) {
+    if (lines.line().starts_with('c')) continue;
+    const auto words = lines.words();
+    if (!seen_problem) {
+      if (words.size() != 4 || words[0] != "p") lines.fail("expected 'p sp VERTICES ARCS'");
+      vertex_count = lines.parse_integer("the number of vertices", words[2], 0, INT32_MAX);
+      arc_count = lines.parse_integer("the number of arcs", words[3], 0, INT32_MAX);
+      lines.require_room(arc_count, std::string_view("a 1 1 1\n").size(), "arcs");
+      graph.add_vertices(lines, 1, vertex_count);
+      seen_problem = true;
+      continue;
+    }
+    if (words.size() != 4 || words[0] != "a") lines.fail("expected 'a FROM TO WEIGHT'");
+    if (++arcs_read > arc_count)
+      lines.fail(fmt::format("more arcs than the {} declared", arc_count));
+    const std::uint64_t from = lines.parse_integer("a vertex id", words[1], 1, vertex_count);
+    const std::uint64_t to = lines.parse_integer("a vertex id", words[2], 1, vertex_count);
+    add_arc(graph, lines, from, to, words.subspan(3));
+  }
+  if (!seen_problem) fail(path, "the line 'p sp VERTICES ARCS' is missing");
+  if (arcs_read < arc_count) {
+    lines.fail(
+        fmt::format("the file is truncated: it has {} of its {} arcs", arcs_read, arc_count));
+  }
+}
+
+void scan_matrix_market(const std::string& path, GraphBuilder& graph) {
+  const NumberType* const weight_type = graph.weight_type();
+  MatrixMarketReader matrix(path,
+                            weight_type != nullptr ? weight_type->scalar : element_type_of<double>);
+  if (matrix.row_count() != matrix.column_count()) {
+    matrix.lines().fail(fmt::format("a graph's matrix must be square, not {} by {}",
+                                    matrix.row_count(), matrix.column_count()));
+  }
+  graph.add_vertices(matrix.lines(), 1, matrix.row_count());
+  if (!matrix.is_general()) graph.stop_mirroring();
+  while (matrix.next_sparse()) {
+    const auto& [row, column, value] = matrix.entry();
+    graph.add_arc(row + 1, column + 1, matrix.is_pattern() ? nullptr : value.data());
+  }
+}
+
+// The number of vertices, 'START DEGREE' for each, the source, the number of arcs, and
+// 'TARGET WEIGHT' for each.
+void scan_rodinia(const std::string& path, GraphBuilder& graph) {
+  LineReader lines(path);
+  const auto next_words = [&](std::size_t count, std::string_view meaning) {
+    if (!lines.next()) lines.fail(fmt::format("the file is truncated: expected {}", meaning));
+    const auto words = lines.words();
+    if (words.size() != count) lines.fail(fmt::format("expected {}", meaning));
+    return words;
+  };
+  const auto next_integer = [&](std::string_view meaning, std::size_t lowest, std::size_t highest) {
+    return lines.parse_integer(meaning, next_words(1, meaning)[0], lowest, highest);
+  };
+  const std::size_t vertex_count = next_integer("the number of vertices", 1, INT32_MAX);
+  std::vector<std::uint32_t> degrees;
+  std::size_t arc_count = 0;
+  while (degrees.size() < vertex_count) {
+    const auto words = next_words(2, "'START DEGREE'");
+    if (lines.parse_integer("the start", words[0]) != arc_count) {
+      lines.fail(fmt::format(
+          "a file that begins with one number is read as Rodinia's BFS format, in which this "
+          "vertex's arcs must start at {}",
+          arc_count));
+    }
+    arc_count += degrees.emplace_back(
+        static_cast<std::uint32_t>(lines.parse_integer("the degree", words[1], 0, INT32_MAX)));
+  }
+  graph.add_vertices(lines, 0, vertex_count);
+  graph.set_source(next_integer("the source vertex", 0, vertex_count - 1));
+  if (next_integer("the number of arcs", 0, INT32_MAX) != arc_count) {
+    lines.fail(fmt::format("the number of arcs must be the sum of the degrees, {}", arc_count));
+  }
+  for (std::size_t from = 0; from < vertex_count; ++from) {
+    for (std::uint32_t arc = 0; arc < degrees[from]; ++arc) {
+      const auto words = next_words(2, "'TARGET WEIGHT'");
+      const std::uint64_t to = lines.parse_integer("a vertex id", words[0], 0, vertex_count - 1);
+      add_arc(graph, lines, from, to, words.subspan(1));
+    }
+  }
+  if (lines.next()) lines.fail(fmt::format("more arcs than the {} declared", arc_count));
+}
+
+using Scan = void (*)(const std::string&, GraphBuilder&);
+
+// Edge lists and Rodinia's files share .txt, so the first line has to tell them apart.
+Scan choose_format(const std::string& path) {
+  const std::string extension = extension_of(path);
+  if (extension == ".gr") return scan_dimacs;
+  if (extension == ".mtx") return scan_matrix_market;
+  if (extension == ".gz" || extension == ".zip" || extension == ".bz2" || extension == ".xz") {
+    fail(path, "the file is compressed; unpack it first");
+  }
+  LineReader lines(path);
+  if (!lines.next()) return scan_edge_list;
+  const std::string_view first = lines.line();
+  if (lower_case(first).starts_with("%%matrixmarket")) return scan_matrix_market;
+  return std::all_of(first.begin(), first.end(), is_digit) ? scan_rodinia : scan_edge_list;
+}
+
+}  // namespace
+}  // namespace defg::rt
+
+namespace defg::io {
+
+std::optional<std::int32_t> Graph::index_of(std::uint64_t id) const {
+  const std::uint64_t* const found = std::lower_bound(ids.begin(), ids.end(), id);
+  if (found == ids.end() || *found != id) return std::nullopt;
+  return static_cast<std::int32_t>(found - ids.begin());
+}
+
+WeightedGraph<std::byte> detail::read_graph(const std::string& path, Arcs arcs,
+                                            std::optional<ElementType> weight_type) {
+  if (weight_type) rt::check_scalar(path, *weight_type);
+  const rt::Scan scan = rt::choose_format(path);
+  rt::GraphBuilder graph(rt::InputFile(path), arcs, weight_type);
+  scan(path, graph);
+  graph.start_filling();
+  scan(path, graph);
+  return graph.finish();
+}
+
+Graph read_graph(const std::string& path, Arcs arcs) {
+  return detail::read_graph(path, arcs, std::nullopt);
+}
+
+}  // namespace defg::io
