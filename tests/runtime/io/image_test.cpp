@@ -1,0 +1,156 @@
+#include <cstdlib>
+#include <numeric>
+
+#include "io_test.hpp"
+
+using namespace defg;
+using namespace test;
+using namespace std::string_literals;
+
+namespace {
+
+using Bytes = std::vector<std::uint8_t>;
+
+// 3 by 2, so that BMP's rows need padding and a swap of the sizes shows.
+const std::vector<uchar4> colours{{255, 0, 0, 255}, {0, 255, 0, 128},    {0, 0, 255, 0},
+                                  {10, 20, 30, 40}, {255, 255, 255, 99}, {0, 0, 0, 255}};
+const Bytes rgba{255, 0,  0,  255, 0,   255, 0,   128, 0, 0, 255, 0,
+                 10,  20, 30, 40,  255, 255, 255, 99,  0, 0, 0,   255};
+const Bytes rgb{255, 0, 0, 0, 255, 0, 0, 0, 255, 10, 20, 30, 255, 255, 255, 0, 0, 0};
+const Bytes greys{76, 150, 29, 18, 255, 0};
+
+template <class T>
+long sum_of(const std::string& path) {
+  const auto samples = list(io::read<T>(path).values);
+  return std::accumulate(samples.begin(), samples.end(), 0L);
+}
+
+}  // namespace
+
+TEST_CASE("lossless formats keep colours and agree on grey") {
+  const ScratchFolder folder;
+  const std::string name = GENERATE("a.png", "a.bmp", "a.ppm");
+  const std::string path = folder.path(name);
+  io::write(path, colours, {3, 2});
+  CHECK(io::read<uchar4>(path).sizes == Sizes{3, 2});
+  if (name != "a.ppm") CHECK(list(io::read<uchar4>(path).values) == rgba);
+  CHECK(list(io::read<std::uint8_t>(path).values) == greys);
+
+  io::write(path, io::read<uchar3>(path).values, {3, 2});
+  CHECK(list(io::read<uchar3>(path).values) == rgb);
+
+  io::write(path, greys, {3, 2});
+  CHECK(list(io::read<std::uint8_t>(path).values) == greys);
+  CHECK(io::read<uchar4>(path).values[1].z == 150);
+  CHECK(io::read<uchar4>(path).values[1].w == 255);
+}
+
+TEST_CASE("colour written as PGM turns grey") {
+  const ScratchFolder folder;
+  io::write(folder.path("a.pgm"), colours, {3, 2});
+  CHECK(read_file(folder.path("a.pgm")) ==
+        "P5\n3 2\n255\n" + std::string(greys.begin(), greys.end()));
+}
+
+TEST_CASE("16-bit samples are kept, or scaled with rounding") {
+  const ScratchFolder folder;
+  const std::string path = folder.path(GENERATE("a.png", "a.pgm", "a.ppm"));
+  const std::vector<std::uint16_t> samples{128, 129, 0x1234, 65535};
+  io::write(path, samples, {2, 2});
+  CHECK(list(io::read<std::uint16_t>(path).values) == samples);
+  CHECK(list(io::read<std::uint8_t>(path).values) == Bytes{0, 1, 18, 255});
+  CHECK(io::read<ushort4>(path).values[2].y == 0x1234);
+}
+
+TEST_CASE("JPEG comes back close to what was written") {
+  const ScratchFolder folder;
+  const std::string path = folder.path("a.jpeg");
+  io::write(path, std::vector(200, uchar4(200, 100, 50, 7)), {20, 10});
+  const auto image = io::read<uchar4>(path);
+  REQUIRE(image.sizes == Sizes{20, 10});
+  CHECK(std::abs(image.values[199].x - 200) <= 2);
+  CHECK(std::abs(image.values[199].z - 50) <= 2);
+  CHECK(image.values[199].w == 255);
+  CHECK(std::abs(io::read<std::uint8_t>(path).values[0] - 124) <= 1);
+}
+
+TEST_CASE("Netpbm files may be plain or binary, with comments and any maxval") {
+  const ScratchFolder folder;
+  for (const std::string& contents :
+       {"P2 # plain\r\n3 1\r\n15\r\n0 5 # middle\n15"s, "P5\n#a\n3#b\n1\n3\n\0\1\3"s,
+        "P5 3 1 1023\n\0\0\1\x55\3\xFF"s, "P3 3 1 255 0 0 0 85 85 85 255 255 255\n"s}) {
+    INFO(contents);
+    CHECK(list(io::read<std::uint8_t>(folder.write("a.pgm", contents)).values) ==
+          Bytes{0, 85, 255});
+  }
+  CHECK(list(io::read<std::uint8_t>(folder.write("b.pgm", "P5 2 1 255\n\n#")).values) ==
+        Bytes{'\n', '#'});
+  check_refusals("a.pgm", io::read<std::uint8_t>,
+                 {{"P5 40000 40000 255\nab", "truncated"},
+                  {"P2 2 1 255 100    ", "truncated"},
+                  {"P2 1 1 15 16", "a sample must be an integer of at most 15"},
+                  {"P5 1 1 15\nz", "exceeds the maxval"},
+                  {"P5 1 1 0\nz", "maxval must be at least 1"},
+                  {"P5 0 1 255\n", "at least one pixel"},
+                  {"P4 8 1\nz", "P4 is not supported"},
+                  {"hello", "not a PNG, JPEG, BMP, PGM or PPM image"}});
+}
+
+TEST_CASE("an image cut short anywhere is refused") {
+  const ScratchFolder folder;
+  const std::string name = GENERATE("a.png", "a.jpg", "a.bmp", "a.ppm");
+  io::write(folder.path(name), colours, {3, 2});
+  const std::string whole = read_file(folder.path(name));
+  for (std::size_t length = 0; length < whole.size(); ++length) {
+    INFO(name << " cut to " << length << " of " << whole.size());
+    const std::string path = folder.write(std::to_string(length) + name, whole.substr(0, length));
+    CHECK_THROWS_AS(io::read<uchar4>(path), Error);
+  }
+}
+
+TEST_CASE("real images have the right samples") {
+  const auto folder = shared_file("data/images/");
+  if (!folder) return;
+  CHECK(io::read<uchar4>(*folder + "chelsea.png").sizes == Sizes{451, 300});
+  CHECK(io::read<uchar4>(*folder + "rocket.jpg").sizes == Sizes{640, 427});
+  // The sums agree with Pillow's.
+  CHECK(sum_of<std::uint8_t>(*folder + "camera.png") == 33832495);
+  CHECK(sum_of<uchar4>(*folder + "chelsea.png") == 81303857);
+  CHECK(sum_of<uchar4>(*folder + "rocket.jpg") == 123203144);
+  CHECK(sum_of<uchar4>(*folder + "shira_bird8.bmp") == 18184043);
+  CHECK(sum_of<uchar4>(*folder + "testorig.ppm") == 19411672);
+  CHECK(sum_of<std::uint16_t>(*folder + "monkey16.pgm") == 834700829);
+}
+
+TEST_CASE("PngSuite reads right, interlaced or not") {
+  const auto folder = shared_file("data/images/pngsuite/");
+  if (!folder) return;
+  struct Sums {
+    std::string name;
+    long rgba;
+    long grey;
+  };
+  for (const Sums& sums : std::vector<Sums>{{"0g01", 643620, 127500},
+                                            {"0g02", 652800, 130560},
+                                            {"0g04", 626688, 121856},
+                                            {"0g08", 651288, 130056},
+                                            {"0g16", 702969, 147283},
+                                            {"2c08", 848640, 195840},
+                                            {"2c16", 567106, 120794},
+                                            {"3p01", 731136, 165888},
+                                            {"3p02", 587520, 123136},
+                                            {"3p04", 656064, 144896},
+                                            {"3p08", 652352, 135772},
+                                            {"4a08", 520320, 130080},
+                                            {"4a16", 469688, 129376},
+                                            {"6a08", 525984, 156832},
+                                            {"6a16", 407960, 123120}}) {
+    INFO(sums.name);
+    const std::string plain = *folder + "basn" + sums.name + ".png";
+    const std::string interlaced = *folder + "ibasn" + sums.name + ".png";
+    CHECK(sum_of<uchar4>(plain) == sums.rgba);
+    CHECK(sum_of<std::uint8_t>(plain) == sums.grey);
+    CHECK(sum_of<std::uint8_t>(interlaced) == sums.grey);
+    CHECK(list(io::read<ushort4>(interlaced).values) == list(io::read<ushort4>(plain).values));
+  }
+}

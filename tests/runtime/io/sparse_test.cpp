@@ -1,0 +1,217 @@
+// Matrix Market files, dense and sparse, and graphs.
+#include <cmath>
+#include <numeric>
+
+#include "io_test.hpp"
+
+using namespace defg;
+using namespace test;
+
+namespace {
+
+using Ids = std::vector<std::uint64_t>;
+
+std::string mtx(const std::string& rest) {
+  return "%%MatrixMarket matrix " + rest;
+}
+
+io::WeightedGraph<int> read_int_graph(const std::string& path) {
+  return io::read_graph<int>(path);
+}
+
+// The number of vertices reached, the greatest level and the sum of the levels.
+std::vector<int> search(const std::string& path, std::uint64_t source_id) {
+  const io::Graph graph = io::read_graph(path);
+  std::vector<int> levels(graph.ids.size(), -1);
+  std::vector queue{static_cast<std::size_t>(graph.index_of(source_id).value())};
+  levels[queue[0]] = 0;
+  int sum = 0;
+  for (std::size_t next = 0; next < queue.size(); ++next) {
+    const std::size_t from = queue[next];
+    sum += levels[from];
+    for (int arc = graph.offsets[from]; arc < graph.offsets[from + 1]; ++arc) {
+      const auto to = static_cast<std::size_t>(graph.targets[static_cast<std::size_t>(arc)]);
+      if (levels[to] >= 0) continue;
+      levels[to] = levels[from] + 1;
+      queue.push_back(to);
+    }
+  }
+  return {static_cast<int>(queue.size()), levels[queue.back()], sum};
+}
+
+}  // namespace
+
+TEST_CASE("Matrix Market files read as row-major dense matrices") {
+  const ScratchFolder folder;
+  const auto dense = [&](const std::string& rest) {
+    return list(io::read<int>(folder.write("a.mtx", mtx(rest))).values);
+  };
+  CHECK(dense("array real general\n% note\n\n2 3\n1\n4\n2\n5\n3\n6.0") ==
+        std::vector{1, 2, 3, 4, 5, 6});
+  CHECK(io::read<int>(folder.path("a.mtx")).sizes == Sizes{3, 2});
+  CHECK(dense("array integer symmetric\n2 2\n1\n2\n3\n") == std::vector{1, 2, 2, 3});
+  CHECK(dense("array real skew-symmetric\n3 3\n1\n2\n3\n") ==
+        std::vector{0, -1, -2, 1, 0, -3, 2, 3, 0});
+  CHECK(dense("Coordinate Real General\r\n2 2 3\r\n1 2 5\r\n2 2 1\r\n1 2 2\r\n") ==
+        std::vector{0, 7, 0, 1});
+  CHECK(dense("coordinate pattern symmetric\n2 2 2\n1 1\n2 1\n") == std::vector{1, 1, 1, 0});
+  CHECK(dense("coordinate integer skew-symmetric\n2 2 1\n2 1 4\n") == std::vector{0, -4, 4, 0});
+}
+
+TEST_CASE("a dense matrix is written by columns") {
+  const ScratchFolder folder;
+  io::write(folder.path("a.mtx"), std::vector{1.0, 2.0, 3.0, 4.0, 5.0, 0.1}, {3, 2});
+  CHECK(read_file(folder.path("a.mtx")) == mtx("array real general\n2 3\n1\n4\n2\n5\n3\n0.1\n"));
+}
+
+TEST_CASE("a damaged Matrix Market file is refused by cause") {
+  const std::vector<Refusal> refusals{
+      {"2 2 1\n1 1 1\n", "a.mtx:1: the Matrix Market banner is missing"},
+      {mtx("coordinate complex general\n1 1 1\n1 1 1 1\n"), "complex"},
+      {mtx("coordinate real general\n2 2 2\n1 1 1\n"), "it has 1 of its 2 entries"},
+      {mtx("coordinate real general\n2 2 1\n1 1 1\n2 2 1\n"), ":4: more entries than the 1"},
+      {mtx("coordinate real general\n2 2 1\n0 1 1\n"),
+       ":3: the row must be an integer from 1 to 2"},
+      {mtx("coordinate real general\n2 2 1\n1 1\n"), "expected 'ROW COLUMN VALUE'"},
+      {mtx("coordinate real general\n2000000000 2000000000 0\n"), " too "},
+      {mtx("array real general\n50000 50000\n1\n"), "truncated"},
+      {mtx("array real symmetric\n2 1\n1\n1\n"), "must be square"},
+      {mtx("coordinate real symmetric\n2 2 2\n2 1 1\n1 2 1\n"), "entries in both"},
+      {mtx("coordinate real skew-symmetric\n2 2 1\n1 1 1\n"), "diagonal"},
+      {mtx("coordinate real skew-symmetric\n2 2 1\n2 1 1\n"), "does not fit in uchar"},
+      {mtx("coordinate real general\n1 1 2\n1 1 200\n1 1 200\n"), "does not fit in uchar"}};
+  check_refusals("a.mtx", io::read<std::uint8_t>, refusals);
+  check_refusals("a.mtx", io::read_sparse_matrix<std::uint8_t>, refusals);
+}
+
+TEST_CASE("a sparse matrix has sorted rows, summed duplicates and both triangles") {
+  const ScratchFolder folder;
+  io::SparseMatrix<float> matrix = io::read_sparse_matrix<float>(folder.write(
+      "a.mtx", mtx("coordinate real symmetric\n4 4 4\n4 4 9\n4 1 2\n1 1 5\n4 1 .5\n")));
+  CHECK(matrix.row_count == 4);
+  CHECK(list(matrix.offsets) == std::vector{0, 2, 2, 2, 4});
+  CHECK(list(matrix.columns) == std::vector{0, 3, 0, 3});
+  CHECK(list(matrix.values) == std::vector<float>{5, 2.5, 2.5, 9});
+
+  io::write_sparse_matrix(folder.path("b.mtx"), matrix);
+  CHECK(read_file(folder.path("b.mtx")) ==
+        mtx("coordinate real general\n4 4 4\n1 1 5\n1 4 2.5\n4 1 2.5\n4 4 9\n"));
+  matrix.columns[0] = 4;
+  CHECK_THROWS_WITH(io::write_sparse_matrix(folder.path("b.mtx"), matrix), contains("index 4"));
+  matrix.offsets[1] = 3;
+  CHECK_THROWS_WITH(io::write_sparse_matrix(folder.path("b.mtx"), matrix), contains("5 offsets"));
+}
+
+TEST_CASE("an edge list keeps its ids, duplicates and loops") {
+  const ScratchFolder folder;
+  for (const char* contents : {"# note\r\n18446744073709551615\t7\r\n7\t30\r\n7\t7\r\n7\t30\r\n",
+                               "from,to\n18446744073709551615,7\n7,30\n7,7\n7,30",
+                               "% note\n18446744073709551615 7\n\n7 30\n 7  7\n7.0 3e1\n"}) {
+    INFO(contents);
+    const auto graph = io::read_graph<int>(folder.write("a.txt", contents));
+    CHECK(list(graph.ids) == Ids{7, 30, UINT64_MAX});
+    CHECK(list(graph.offsets) == std::vector{0, 3, 3, 4});
+    CHECK(list(graph.targets) == std::vector{1, 0, 1, 0});
+    CHECK(graph.weights.empty());
+    CHECK(graph.index_of(30) == 1);
+    CHECK_FALSE(graph.index_of(8));
+    CHECK_FALSE(graph.source);
+  }
+}
+
+TEST_CASE("arcs are mirrored on request, but loops and symmetric files are not") {
+  const ScratchFolder folder;
+  const auto graph = io::read_graph<std::int64_t>(
+      folder.write("a.txt", "0 1 9007199254740993\n1 1 -2\n"), io::Arcs::Mirrored);
+  CHECK(list(graph.offsets) == std::vector{0, 1, 3});
+  CHECK(list(graph.targets) == std::vector{1, 0, 1});
+  CHECK(list(graph.weights) == std::vector<std::int64_t>{9007199254740993, 9007199254740993, -2});
+  const std::string path = folder.write("a.mtx", mtx("coordinate pattern symmetric\n2 2 1\n2 1\n"));
+  CHECK(list(io::read_graph(path, io::Arcs::Mirrored).targets) == std::vector{1, 0});
+}
+
+TEST_CASE("formats that number their vertices keep the isolated ones") {
+  const ScratchFolder folder;
+  const std::string dimacs = "p sp 4 3\na 1 3 5\na 1 2 -7\na 3 1 2\n";
+  const auto rodinia = io::read_graph<int>(
+      folder.write("a.txt", "4\n0 2\n2 0\n2 1\n3 0\n\n2\n\n3\n2 5\n1 -7\n0 2\n"));
+  CHECK(rodinia.source == 2);
+  CHECK(list(rodinia.ids) == Ids{0, 1, 2, 3});
+  io::write_graph(folder.path("a.gr"), rodinia);
+  CHECK(read_file(folder.path("a.gr")) == dimacs);
+  io::write_graph(folder.path("a.mtx"), rodinia);
+  folder.write("b.gr", "c note\n" + dimacs);
+  for (const char* name : {"a.mtx", "b.gr"}) {
+    const auto graph = io::read_graph<int>(folder.path(name));
+    CHECK(list(graph.ids) == Ids{1, 2, 3, 4});
+    CHECK(list(graph.offsets) == std::vector{0, 2, 2, 3, 3});
+    CHECK(list(graph.targets) == std::vector{2, 1, 0});
+    CHECK(list(graph.weights) == std::vector{5, -7, 2});
+  }
+}
+
+TEST_CASE("a graph without weights is written with its own ids, or with weights of 1") {
+  const ScratchFolder folder;
+  const io::Graph graph = io::read_graph(folder.write("a.txt", "50 9 ignored\n9 50 too\n"));
+  io::write_graph(folder.path("b.csv"), graph);
+  CHECK(read_file(folder.path("b.csv")) == "9,50\n50,9\n");
+  io::write_graph(folder.path("b.gr"), graph);
+  CHECK(read_file(folder.path("b.gr")) == "p sp 2 2\na 1 2 1\na 2 1 1\n");
+}
+
+TEST_CASE("a damaged graph is refused by line and cause") {
+  check_refusals("a.gr", read_int_graph,
+                 {{"a 1 2 3\n", "a.gr:1: expected 'p sp VERTICES ARCS'"},
+                  {"p sp 2 2\na 1 2 3\n", "it has 1 of its 2 arcs"},
+                  {"p sp 2 1\na 1 2 3\na 1 2 3\n", "a.gr:3: more arcs than the 1 declared"},
+                  {"p sp 2 1\na 1 3 3\n", "a.gr:2: a vertex id must be an integer from 1 to 2"},
+                  {"p sp 2 1\na 1 2 3000000000\n", "does not fit in int"},
+                  {"p sp 2 1000000\n", "too few for 1000000 arcs"},
+                  {"p sp 2000000000 0\n", "too many for a file of"}});
+  check_refusals("a.txt", read_int_graph,
+                 {{"1 2\n3\n", "a.txt:2: the rows differ in length"},
+                  {"1 x\n3 4\n", "a.txt:1: a vertex id must be"},
+                  {"-1 2\n", "a vertex id must be"},
+                  {"1 2 0.5\n", "'0.5' is not an integer"},
+                  {"2\n1 2\n2 1\n", "Rodinia"},
+                  {"1\n0 2\n0\n2\n0 1\n", "truncated"},
+                  {mtx("coordinate pattern general\n1 2 0\n"), "must be square"}});
+}
+
+TEST_CASE("real graphs give the known search levels") {
+  const auto folder = shared_file("data/graphs/");
+  if (!folder) return;
+  CHECK(search(*folder + "wiki-Vote.txt", 30) == std::vector{2316, 5, 6920});
+  CHECK(search(*folder + "email-Eu-core.txt", 0) == std::vector{965, 4, 2275});
+  CHECK(search(*folder + "rome99.gr", 1) == std::vector{3353, 47, 92781});
+  CHECK(search(*folder + "karate.mtx", 1) == std::vector{34, 3, 58});
+}
+
+TEST_CASE("real matrices have SciPy's entry counts and Frobenius norms") {
+  const auto folder = shared_file("data/matrices/");
+  if (!folder) return;
+  struct Figures {
+    std::string name;
+    std::size_t entries;
+    double norm;
+  };
+  const auto norm = [](const Array<double>& values) {
+    return std::sqrt(std::inner_product(values.begin(), values.end(), values.begin(), 0.0));
+  };
+  for (const Figures& known : std::vector<Figures>{{"1138_bus", 4054, 125946.15937193},
+                                                   {"Ragusa16", 81, 15.394804318341},
+                                                   {"array_symmetric_4x4", 16, 75.604812500605},
+                                                   {"bcspwr01", 131, 11.445523142260},
+                                                   {"lp_afiro", 102, 11.193477386407},
+                                                   {"plskz362", 1760, 8.1523479003820},
+                                                   {"west0067", 294, 13.121668969819}}) {
+    INFO(known.name);
+    const std::string path = *folder + known.name + ".mtx";
+    const auto sparse = io::read_sparse_matrix(path);
+    CHECK(sparse.values.size() == known.entries);
+    CHECK(std::abs(norm(sparse.values) / known.norm - 1) < 1e-12);
+    CHECK(norm(io::read<double>(path).values) == norm(sparse.values));
+  }
+  CHECK_THROWS_WITH(io::read<double>(*folder + "young1c.mtx"), contains("complex"));
+  CHECK_THROWS_WITH(io::read<double>(*folder + "bcsstk01_nobanner.mtx"), contains("banner is"));
+}
