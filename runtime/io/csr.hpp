@@ -26,14 +26,13 @@ class CsrFiller {
     result_.values.resize(result_.columns.size() * value_size);
   }
 
-  void place(std::size_t row, std::size_t column, const std::byte* value) {
+  void place(std::size_t row, std::size_t column, const NumberBytes& value) {
     if (row >= result_.offsets.size() - 1) file_changed();
     const auto slot = static_cast<std::size_t>(result_.offsets[row + 1]++);
     if (slot >= result_.columns.size()) file_changed();
     result_.columns[slot] = static_cast<std::int32_t>(column);
     if (value_size_ > 0) {
-      if (value == nullptr) file_changed();
-      std::memcpy(&result_.values[slot * value_size_], value, value_size_);
+      std::memcpy(&result_.values[slot * value_size_], value.data(), value_size_);
     }
     ++placed_;
   }

@@ -4,6 +4,7 @@
 #include <optional>
 #include <unordered_map>
 #include <utility>
+#include <vector>
 
 #include "csr.hpp"
 #include "defg/io.hpp"
@@ -64,12 +65,15 @@ class GraphBuilder {
   }
 
   /// `weight` is null if the file has none.
-  void add_arc(std::uint64_t from, std::uint64_t to, const std::byte* weight) {
-    add_directed_arc(from, to, weight);
-    if (mirrors_ && from != to) add_directed_arc(to, from, weight);
+  void add_arc(std::uint64_t from, std::uint64_t to, const NumberBytes* weight) {
+    if (!filler_) stores_weights_ = weight_type_ != nullptr && weight != nullptr;
+    batch_.push_back({from, to, weight != nullptr ? *weight : NumberBytes{}});
+    if (mirrors_ && from != to) batch_.push_back({to, from, batch_.back().weight});
+    if (batch_.size() >= batch_size) flush();
   }
 
   void start_filling() {
+    flush();
     ids_ = vertices_.ids();
     if (ids_.size() > INT32_MAX) fail(path_, fmt::format("more than {} vertices", INT32_MAX));
     Array<std::int32_t> degrees(ids_.size() + 1);
@@ -81,6 +85,7 @@ class GraphBuilder {
   }
 
   io::WeightedGraph<std::byte> finish() {
+    flush();
     io::SparseMatrix<std::byte> rows = filler_->finish();
     io::WeightedGraph<std::byte> graph{
         {std::move(rows.offsets), std::move(rows.columns), std::move(ids_)},
@@ -90,26 +95,49 @@ class GraphBuilder {
   }
 
  private:
-  void add_directed_arc(std::uint64_t from, std::uint64_t to, const std::byte* weight) {
+  struct Arc {
+    std::uint64_t from;
+    std::uint64_t to;
+    NumberBytes weight;
+  };
+
+  // Looking up a vertex usually misses the cache. In a tight loop, the misses overlap.
+  static constexpr std::size_t batch_size = 1024;
+
+  void flush() {
     if (filler_) {
-      const std::size_t row = vertices_[from];
-      const std::size_t column = vertices_[to];
-      if (row == 0 || column == 0) filler_->file_changed();
-      filler_->place(row - 1, column - 1, weight);
-      return;
+      place_batch();
+    } else {
+      count_batch();
     }
-    if (++arc_count_ > INT32_MAX) fail(path_, fmt::format("more than {} arcs", INT32_MAX));
-    stores_weights_ = weight_type_ != nullptr && weight != nullptr;
-    std::uint32_t& target = vertices_[to];
-    target = std::max(target, 1U);
-    std::uint32_t& origin = vertices_[from];
-    origin = std::max(origin, 1U) + 1;
+    batch_.clear();
+  }
+
+  void count_batch() {
+    arc_count_ += batch_.size();
+    if (arc_count_ > INT32_MAX) fail(path_, fmt::format("more than {} arcs", INT32_MAX));
+    for (const Arc& arc : batch_) {
+      std::uint32_t& target = vertices_[arc.to];
+      target = std::max(target, 1U);
+      std::uint32_t& origin = vertices_[arc.from];
+      origin = std::max(origin, 1U) + 1;
+    }
+  }
+
+  void place_batch() {
+    for (const Arc& arc : batch_) {
+      const std::size_t row = vertices_[arc.from];
+      const std::size_t column = vertices_[arc.to];
+      if (row == 0 || column == 0) filler_->file_changed();
+      filler_->place(row - 1, column - 1, arc.weight);
+    }
   }
 
   std::string path_;
   bool mirrors_;
   const NumberType* weight_type_;
   bool stores_weights_ = false;
+  std::vector<Arc> batch_;
   std::size_t arc_count_ = 0;
   std::optional<std::uint64_t> source_id_;
   VertexTable vertices_;  ///< One more than each vertex's degree; when filling, than its index.

@@ -15,9 +15,9 @@ namespace {
 void add_arc(GraphBuilder& graph, const LineReader& lines, std::uint64_t from, std::uint64_t to,
              std::span<const std::string_view> rest) {
   if (rest.empty() || graph.weight_type() == nullptr) return graph.add_arc(from, to, nullptr);
-  NumberBytes weight;
+  NumberBytes weight{};
   lines.parse(*graph.weight_type(), rest.front(), weight.data());
-  graph.add_arc(from, to, weight.data());
+  graph.add_arc(from, to, &weight);
 }
 
 void scan_edge_list(const std::string& path, GraphBuilder& graph) {
@@ -76,7 +76,7 @@ void scan_matrix_market(const std::string& path, GraphBuilder& graph) {
   if (!matrix.is_general()) graph.stop_mirroring();
   while (matrix.next_sparse()) {
     const auto& [row, column, value] = matrix.entry();
-    graph.add_arc(row + 1, column + 1, matrix.is_pattern() ? nullptr : value.data());
+    graph.add_arc(row + 1, column + 1, matrix.is_pattern() ? nullptr : &value);
   }
 }
 

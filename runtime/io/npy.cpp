@@ -191,9 +191,9 @@ class Placement {
  public:
   Placement(const Header& header, ElementType type) {
     std::size_t stride = type.component_size;
-    for (auto size = header.shape.rbegin(); size != header.shape.rend(); ++size) {
-      axes_.push_back({*size, stride});
-      stride = axes_.size() == 1 && type.width > 1 ? type.size() : stride * *size;
+    for (const std::size_t size : Shape(header.shape.rbegin(), header.shape.rend())) {
+      axes_.push_back({size, stride});
+      stride = axes_.size() == 1 && type.width > 1 ? type.size() : stride * size;
     }
     if (header.fortran_order) std::reverse(axes_.begin(), axes_.end());
   }

@@ -66,7 +66,7 @@ SparseMatrix<std::byte> detail::read_sparse_matrix(const std::string& path, Elem
   rt::MatrixMarketReader second_pass(path, type);
   while (second_pass.next_sparse()) {
     const auto& [row, column, value] = second_pass.entry();
-    filler.place(row, column, value.data());
+    filler.place(row, column, value);
   }
   SparseMatrix<std::byte> matrix = filler.finish();
   matrix.row_count = static_cast<std::int32_t>(first_pass.row_count());
