@@ -1,0 +1,59 @@
+#[[
+add_defg_program(NAME SOURCE FILE.defg
+                 [HOST_SOURCES FILE.cpp ...]  the functions that the program calls
+                 [KERNEL_DIRS DIR ...]        where else to seek kernels and their includes
+                 [DEFINES NAME=VALUE ...]     overrides for its constants
+                 [OPTIONS FLAG ...])          further flags for defgc
+
+Adds the executable NAME. Host sources include "FILE.defg.hpp". Editing the program, a kernel or
+anything that a kernel includes translates it again.
+]]
+
+cmake_policy(PUSH)
+cmake_policy(VERSION 3.22) # The function keeps these, whatever its caller's are.
+
+function(add_defg_program name)
+  cmake_parse_arguments(PARSE_ARGV 1 arg "LIBRARY" "SOURCE" "HOST_SOURCES;KERNEL_DIRS;DEFINES;OPTIONS")
+  if(arg_UNPARSED_ARGUMENTS)
+    message(FATAL_ERROR "add_defg_program(${name}): unknown arguments: ${arg_UNPARSED_ARGUMENTS}")
+  elseif(NOT arg_SOURCE)
+    message(FATAL_ERROR "add_defg_program(${name}): SOURCE is required")
+  elseif(arg_LIBRARY)
+    message(FATAL_ERROR "add_defg_program(${name}): LIBRARY is not supported yet")
+  endif()
+
+  get_filename_component(source "${arg_SOURCE}" ABSOLUTE)
+  get_filename_component(source_dir "${source}" DIRECTORY)
+  get_filename_component(source_name "${source}" NAME)
+  get_source_file_property(is_generated "${source}" GENERATED)
+  if(NOT EXISTS "${source}" AND NOT is_generated)
+    message(FATAL_ERROR "add_defg_program(${name}): ${source} does not exist")
+  endif()
+
+  set(flags ${arg_OPTIONS})
+  set(include_dirs "${source_dir}")
+  foreach(dir IN LISTS arg_KERNEL_DIRS)
+    get_filename_component(dir "${dir}" ABSOLUTE)
+    list(APPEND flags -I "${dir}")
+    list(APPEND include_dirs "${dir}")
+  endforeach()
+  foreach(define IN LISTS arg_DEFINES)
+    list(APPEND flags -D "${define}")
+  endforeach()
+
+  set(folder "${CMAKE_CURRENT_BINARY_DIR}/${name}.generated")
+  set(stem "${folder}/${source_name}")
+  add_custom_command(OUTPUT "${stem}.cpp" "${stem}.hpp"
+    COMMAND "${CMAKE_COMMAND}" -E make_directory "${folder}"
+    COMMAND DEFG::defgc "${source}" -o "${stem}.cpp" --depfile "${stem}.d" ${flags}
+    DEPENDS "${source}" DEFG::defgc
+    DEPFILE "${stem}.d"
+    COMMENT "Translating ${source_name}"
+    VERBATIM)
+
+  add_executable(${name} "${stem}.cpp" "${stem}.hpp" ${arg_HOST_SOURCES})
+  target_include_directories(${name} PRIVATE "${folder}" ${include_dirs})
+  target_link_libraries(${name} PRIVATE DEFG::defg_command)
+endfunction()
+
+cmake_policy(POP)

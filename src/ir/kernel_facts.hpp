@@ -1,0 +1,75 @@
+// What the checker learns by reading OpenCL source.
+#pragma once
+
+#include <cstddef>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "ir/location.hpp"
+#include "ir/type.hpp"
+
+namespace defg::ir {
+
+/// One kernel file under one set of defines and options: what a driver builds in one go.
+struct KernelUnit {
+  std::string path;
+  /// The defines, then the file with its includes in place, marked up with `#line`.
+  std::string source;
+  std::string options;
+};
+
+struct StructLayout {
+  struct Field {
+    std::string name;
+    Type type;
+    std::vector<std::size_t> extents;  ///< Of an array, outermost first.
+    std::size_t offset = 0;
+    std::size_t size = 0;
+    std::size_t alignment = 1;  ///< Of its type, whatever attributes say.
+
+    bool operator==(const Field&) const = default;
+  };
+
+  std::string name;
+  std::vector<std::string> aliases;  ///< Its tag and any further typedefs.
+  std::size_t size = 0;
+  std::size_t alignment = 1;
+  std::vector<Field> fields;
+  FileLocation where;
+};
+
+struct KernelParameter {
+  enum class Space { Value, Global, Constant, Local, Image, Unusable };
+
+  std::string name;
+  /// The type as the kernel's own file could write it.
+  std::string spelling;
+  FileLocation where;
+  Space space = Space::Value;
+  /// The value's type or the pointer's element type; empty for `void*`.
+  std::optional<Type> type;
+  std::size_t element_size = 1;
+  bool is_restrict = false;
+  bool reads = false;
+  bool writes = false;
+  /// The compiler lost sight of the pointer, so `reads` and `writes` assume the worst.
+  bool unseen = false;
+
+  bool points_to_buffer() const { return space == Space::Global || space == Space::Constant; }
+};
+
+struct KernelFacts {
+  std::size_t unit = 0;  ///< Index into `Program::units`.
+  FileLocation where;
+  std::vector<KernelParameter> parameters;
+  /// From `reqd_work_group_size`: three sizes, or none.
+  std::vector<std::size_t> required_group;
+  /// The first thing that makes the result depend on the work-group size.
+  std::optional<Finding> work_group_use;
+  bool uses_global_size = false;
+  bool uses_double = false;
+  bool uses_printf = false;
+};
+
+}  // namespace defg::ir

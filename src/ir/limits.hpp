@@ -1,0 +1,17 @@
+// Input past these limits is refused before it can exhaust the stack or the user's patience.
+#pragma once
+
+#include <cstddef>
+
+namespace defg::ir {
+
+constexpr std::size_t max_source_bytes = std::size_t{4} << 20;
+/// The XML form spells out what the source abbreviates.
+constexpr std::size_t max_xml_bytes = 64 * max_source_bytes;
+/// Two XML elements stand for each level, and tinyxml2 reads at most 100.
+constexpr int max_statement_depth = 40;
+constexpr int max_bracket_depth = 100;
+/// Operands and operators in one expression.
+constexpr int max_expression_terms = 500;
+
+}  // namespace defg::ir

@@ -1,0 +1,36 @@
+#pragma once
+
+#include <cstddef>
+#include <stdexcept>
+#include <string>
+#include <string_view>
+
+#include "ir/location.hpp"
+
+namespace defg::ir {
+
+/// A failure that has no place in the source, such as a file that cannot be read.
+class Failure : public std::runtime_error {
+ public:
+  using std::runtime_error::runtime_error;
+};
+
+/// The file's text, with no byte order mark and with `\n` line ends. Throws `Failure`.
+std::string read_text_file(const std::string& path, std::size_t max_bytes);
+
+[[noreturn]] void refuse_large_file(const std::string& path, std::size_t max_bytes);
+
+/// The offset of the first byte that is not UTF-8, or `npos`.
+std::size_t find_invalid_utf8(std::string_view text);
+
+Location location_of_offset(std::string_view text, std::size_t offset);
+
+/// Empty if the text is shorter.
+std::string_view line_of(std::string_view text, int line);
+
+/// False for the second and later bytes of a UTF-8 sequence.
+constexpr bool starts_character(char byte) {
+  return (static_cast<unsigned char>(byte) & 0xC0U) != 0x80U;
+}
+
+}  // namespace defg::ir

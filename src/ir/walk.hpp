@@ -1,0 +1,48 @@
+#pragma once
+
+#include <type_traits>
+#include <vector>
+
+#include "ir/statement.hpp"
+
+namespace defg::ir {
+
+/// Joins lambdas into one visitor for `std::visit`.
+template <class... Cases>
+struct Overloaded : Cases... {
+  using Cases::operator()...;
+};
+template <class... Cases>
+Overloaded(Cases...) -> Overloaded<Cases...>;
+
+/// The blocks directly inside a statement, const if it is.
+template <class AnyStatement>
+auto blocks_of(AnyStatement& statement) {
+  using Blocks =
+      std::vector<std::conditional_t<std::is_const_v<AnyStatement>, const Block, Block>*>;
+  if (auto* loop = statement.template as<Sequence>()) return Blocks{&loop->on_entry, &loop->body};
+  if (auto* loop = statement.template as<Loop>()) return Blocks{&loop->body};
+  if (auto* branch = statement.template as<If>()) {
+    return Blocks{&branch->then_body, &branch->else_body};
+  }
+  return Blocks{};
+}
+
+/// Visits every statement in source order, each before those inside it.
+template <class AnyBlock, class Visitor>
+void for_each_statement(AnyBlock& block, const Visitor& visit) {
+  for (auto& statement : block) {
+    visit(statement);
+    for (auto* inner : blocks_of(statement)) for_each_statement(*inner, visit);
+  }
+}
+
+/// The arguments of a `call` or `code` statement; null for any other.
+template <class AnyStatement>
+auto* host_arguments_of(AnyStatement& statement) {
+  auto* const call = statement.template as<Call>();
+  auto* const code = statement.template as<Code>();
+  return call != nullptr ? &call->arguments : code != nullptr ? &code->arguments : nullptr;
+}
+
+}  // namespace defg::ir

@@ -1,0 +1,42 @@
+#pragma once
+
+#include <DefgParser.h>
+
+#include <optional>
+#include <set>
+#include <string>
+#include <vector>
+
+#include "parser/tokens.hpp"
+
+namespace defg::parser {
+
+/// Token positions are indexes into the list that was parsed.
+struct SyntaxError {
+  std::size_t token = 0;
+  /// Where the innermost unfinished statement or declaration starts.
+  std::size_t construct = 0;
+  std::set<std::size_t> expected_types;
+  /// Set if the text is not wrong but past a limit.
+  std::string exceeded_limit;
+};
+
+/// One run of the parser, up to its first error. It owns the parse tree.
+class Attempt {
+ public:
+  enum class Goal { Program, Expression };
+
+  Attempt(const std::vector<Token>& tokens, Goal goal);
+
+  const std::optional<SyntaxError>& error() const { return error_; }
+  antlr4::ParserRuleContext* tree() const { return tree_; }
+
+ private:
+  antlr4::ListTokenSource source_;
+  antlr4::CommonTokenStream stream_;
+  DefgParser parser_;
+  antlr4::ParserRuleContext* tree_ = nullptr;
+  std::optional<SyntaxError> error_;
+};
+
+}  // namespace defg::parser

@@ -1,0 +1,158 @@
+#include "parser/recovery.hpp"
+
+#include <algorithm>
+
+#include "ir/suggestion.hpp"
+#include "ir/text.hpp"
+
+namespace defg::parser {
+namespace {
+
+using Types = std::set<std::size_t>;
+
+const Types statement_starts{
+    DefgParser::EXECUTE, DefgParser::MULTI_EXEC, DefgParser::CALL,   DefgParser::CODE,
+    DefgParser::SET,     DefgParser::SWAP,       DefgParser::COPY,   DefgParser::SEQUENCE,
+    DefgParser::LOOP,    DefgParser::IF,         DefgParser::ESCAPE, DefgParser::BLAS,
+    DefgParser::REDUCE,  DefgParser::SCAN,       DefgParser::PRINT,  DefgParser::REQUIRE};
+const Types declaration_starts{DefgParser::DECLARE, DefgParser::CONST,  DefgParser::RESIDENT,
+                               DefgParser::INPUT,   DefgParser::OUTPUT, DefgParser::INOUT,
+                               DefgParser::TYPE,    DefgParser::STRUCT, DefgParser::GPU,
+                               DefgParser::KERNEL,  DefgParser::INCLUDE};
+
+std::string describe_expected(Types types) {
+  std::vector<std::string> choices;
+  const auto summarise = [&](const Types& group, const char* description) {
+    if (!std::ranges::includes(types, group)) return;
+    std::erase_if(types, [&](std::size_t type) { return group.contains(type); });
+    choices.emplace_back(description);
+  };
+  const bool takes_name = types.contains(DefgParser::IDENTIFIER);
+  if (takes_name && types.contains(DefgParser::REAL)) return "an expression";
+  if (takes_name) {
+    std::erase_if(types, [](std::size_t type) {
+      return type >= DefgParser::AFTER && type <= DefgParser::IDENTIFIER;
+    });
+    choices.emplace_back("a name");
+  }
+  if (types.contains(DefgParser::EQ)) {
+    std::erase_if(types, [](std::size_t type) {
+      const std::string text = describe_token_type(type);
+      return (type >= DefgParser::AND && type <= DefgParser::GE) ||
+             ir::precedence_of(text.substr(1, text.size() - 2)) > 0;
+    });
+    choices.emplace_back("an operator");
+  }
+  summarise(declaration_starts, "a declaration");
+  summarise(Types(++declaration_starts.begin(), declaration_starts.end()), "a declaration");
+  summarise(statement_starts, "a statement");
+  for (const std::size_t type : types) choices.push_back(describe_token_type(type));
+  if (choices.size() < 2) return ir::join(choices, "");
+  const std::string last = choices.back();
+  choices.pop_back();
+  return ir::join(choices, ", ") + " or " + last;
+}
+
+void report(const SyntaxError& error, const std::vector<Token>& tokens,
+            ir::Diagnostics& diagnostics) {
+  const Token& token = tokens[error.token];
+  const bool is_at_end = token.type == antlr4::Token::EOF;
+  const ir::Location at = is_at_end && error.token > 0 ? tokens[error.token - 1].at : token.at;
+  if (error.token < 2) {
+    diagnostics.error(at, "a program starts with 'declare application NAME'");
+  } else if (is_at_end && error.expected_types.contains(DefgParser::END) &&
+             !error.expected_types.contains(DefgParser::IDENTIFIER)) {
+    diagnostics.error(at, "the program must finish with 'end'");
+  } else if (token.type == DefgParser::DECLARE && error.expected_types.contains(DefgParser::SET)) {
+    diagnostics.error(at, "declarations must come before the statements");
+  } else {
+    const bool is_reserved = token.type >= DefgParser::BUFFER && token.type <= DefgParser::GE &&
+                             error.expected_types.contains(DefgParser::IDENTIFIER);
+    const bool is_long = is_at_end || token.type == DefgParser::MORSEL;
+    diagnostics.error(at, "expected {}, but found {}{}", describe_expected(error.expected_types),
+                      is_long ? describe_token_type(token.type) : "'" + token.text + "'",
+                      is_reserved ? ", which is a reserved word" : "");
+  }
+}
+
+/// Tries the words up to the error as slips for keywords, and keeps the one that parses furthest.
+bool mend_keyword(const SyntaxError& error, std::vector<Token>& tokens,
+                  ir::Diagnostics& diagnostics) {
+  constexpr std::size_t look_back = 4;
+  constexpr std::size_t look_ahead = 32;
+  std::vector<Token> trial(
+      tokens.begin(),
+      tokens.begin() + static_cast<long>(std::min(tokens.size() - 1, error.token + look_ahead)));
+  trial.push_back(tokens.back());
+
+  // Any word would get past the error as a name, so a cure must carry the parser further.
+  std::size_t furthest = error.token + 1;
+  std::optional<std::pair<std::size_t, std::string>> best;
+  for (std::size_t index = error.token - std::min(error.token, look_back); index <= error.token;
+       ++index) {
+    if (tokens[index].type != DefgParser::IDENTIFIER) continue;
+    for (const std::string& keyword : ir::similar_words(tokens[index].text, keywords())) {
+      trial[index].type = token_type_of(keyword);
+      const std::optional<SyntaxError> next = Attempt(trial, Attempt::Goal::Program).error();
+      const bool differs_only_in_case =
+          strcasecmp(keyword.c_str(), tokens[index].text.c_str()) == 0;
+      const std::size_t reach = next ? next->token + (differs_only_in_case ? 1 : 0) : SIZE_MAX;
+      if (reach > furthest) best = {index, keyword};
+      furthest = std::max(furthest, reach);
+    }
+    trial[index].type = DefgParser::IDENTIFIER;
+  }
+  if (!best) return false;
+  Token& token = tokens[best->first];
+  diagnostics.error(token.at, "unknown keyword '{}'", token.text).suggest(best->second);
+  token.type = token_type_of(best->second);
+  token.text = best->second;
+  return true;
+}
+
+/// Only a construct that holds no statements can go without unbalancing what is left.
+bool drop_construct(const SyntaxError& error, std::vector<Token>& tokens) {
+  const auto shapes_blocks = [](const Token& token) {
+    static const Types words{DefgParser::LOOP, DefgParser::WHILE, DefgParser::ELSE, DefgParser::END,
+                             antlr4::Token::EOF};
+    return token.text == "{" || token.text == "}" || words.contains(token.type);
+  };
+  const auto starts_construct = [](const Token& token) {
+    return token.starts_line &&
+           (statement_starts.contains(token.type) || declaration_starts.contains(token.type));
+  };
+  auto first = tokens.begin() + static_cast<long>(error.construct);
+  if (error.construct < 3 || shapes_blocks(*first)) return false;
+  const auto last = std::find_if(first + 1, tokens.end(), [&](const Token& token) {
+    return shapes_blocks(token) || starts_construct(token);
+  });
+  if (last < tokens.begin() + static_cast<long>(error.token)) return false;
+
+  // A harmless construct of the same kind takes its place, so that an enclosing one stays whole.
+  std::vector<const char*> stand_in{"print", "(", ")"};
+  if (first->type == DefgParser::IF) stand_in = {"if", "1"};
+  if (first->type == DefgParser::SEQUENCE) stand_in = {"sequence", "1", "times"};
+  if (!statement_starts.contains(first->type)) stand_in = {};
+  if (stand_in.empty() && (first - 1)->type == DefgParser::DECLARE) --first;
+  const ir::Location at = first->at;
+  auto position = tokens.erase(first, last);
+  for (const char* const word : stand_in) {
+    position = tokens.insert(position, {token_type_of(word), word, at}) + 1;
+  }
+  return true;
+}
+
+}  // namespace
+
+bool report_and_recover(const SyntaxError& error, std::vector<Token>& tokens,
+                        ir::Diagnostics& diagnostics) {
+  if (!error.exceeded_limit.empty()) {
+    diagnostics.error(tokens[error.token].at, "{}", error.exceeded_limit);
+    return false;
+  }
+  if (mend_keyword(error, tokens, diagnostics)) return true;
+  report(error, tokens, diagnostics);
+  return drop_construct(error, tokens);
+}
+
+}  // namespace defg::parser
