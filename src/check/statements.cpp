@@ -1,0 +1,142 @@
+#include "check/constants.hpp"
+#include "check/expressions.hpp"
+#include "check/passes.hpp"
+#include "ir/text.hpp"
+
+namespace defg::check {
+namespace {
+
+class StatementChecker {
+ public:
+  explicit StatementChecker(Context& context) : context_(context), errors_(context.diagnostics) {}
+
+  void check(ir::Block& block) {
+    for (ir::Statement& statement : block) std::visit(*this, statement.node);
+  }
+
+  void operator()(ir::Execute& execute) { check_execute(execute, context_); }
+
+  void operator()(ir::Call& call) {
+    context_.refuse_reserved(call.function);
+    check_host_arguments(call.arguments, false, context_);
+  }
+
+  void operator()(ir::Code& code) { check_host_arguments(code.arguments, true, context_); }
+
+  void operator()(ir::Set& set) {
+    const ir::Variable* target =
+        set.index ? context_.require_buffer(set.target) : context_.variable(set.target.text);
+    if (set.index) check_integer(*set.index, "an index", context_);
+    if (target != nullptr) return check_assignment(set.value, *target, context_);
+    if (!set.index) context_.report_not_a_variable(set.target);
+    check_expr(set.value, context_);
+  }
+
+  void operator()(ir::Swap& swap) {
+    const ir::Variable* const first = context_.require_buffer(swap.first);
+    const ir::Variable* const second = context_.require_buffer(swap.second);
+    if (first == nullptr || second == nullptr) return;
+    if (first == second) errors_.error(swap.second.at, "'{}' is named twice", swap.second.text);
+    check_same_type("swap", *first, *second, swap.second.at);
+    check_same_length("swap", *first, *second, swap.second.at);
+  }
+
+  void operator()(ir::Copy& copy) {
+    const ir::Variable* const source = check_region(copy.source);
+    const ir::Variable* const destination = check_region(copy.destination);
+    if (source == nullptr || destination == nullptr) return;
+    const ir::Location at = copy.destination.buffer.at;
+    check_same_type("copy", *source, *destination, at);
+    if (copy.source.is_whole() && copy.destination.is_whole()) {
+      check_same_length("copy", *source, *destination, at);
+    }
+  }
+
+  void operator()(ir::Sequence& sequence) {
+    for (ir::Expr& bound : sequence.bounds) check_integer(bound, "a sequence's bound", context_);
+    if (sequence.bounds.size() == 3 && known_integer(sequence.bounds[2], context_) == 0) {
+      errors_.error(sequence.bounds[2].at, "a sequence's step cannot be 0");
+    }
+    if (sequence.counter) check_counter(*sequence.counter);
+    context_.counters.push_back(sequence.counter ? sequence.counter->text : "");
+    check(sequence.body);
+    context_.counters.pop_back();
+  }
+
+  void operator()(ir::Loop& loop) {
+    check(loop.body);
+    check_number(loop.condition, "a condition", context_);
+  }
+
+  void operator()(ir::If& branch) {
+    check_number(branch.condition, "a condition", context_);
+    check(branch.then_body);
+    check(branch.else_body);
+  }
+
+  void operator()(ir::Require& require) {
+    check_number(require.condition, "a condition", context_);
+  }
+
+  void operator()(ir::Print& print) {
+    for (ir::Expr& item : print.items) {
+      if (check_expr(item, context_) && item.type->is_struct()) {
+        errors_.error(item.at, "a struct cannot be printed");
+      }
+    }
+  }
+
+  void operator()(ir::Transfer& /*planned_later*/) {}
+  void operator()(ir::Remark& /*planned_later*/) {}
+
+ private:
+  const ir::Variable* check_region(ir::Region& region) {
+    for (ir::Expr& bound : region.bounds) check_integer(bound, "an index", context_);
+    return context_.require_buffer(region.buffer);
+  }
+
+  void check_same_type(std::string_view statement, const ir::Variable& first,
+                       const ir::Variable& second, ir::Location at) {
+    if (first.type == second.type) return;
+    errors_.error(at, "'{}' needs buffers of one type, but '{}' holds {} and '{}' holds {}",
+                  statement, first.name.text, first.type.name(), second.name.text,
+                  second.type.name());
+  }
+
+  void check_same_length(std::string_view statement, const ir::Variable& first,
+                         const ir::Variable& second, ir::Location at) {
+    const std::optional<std::int64_t> a = known_length(first);
+    const std::optional<std::int64_t> b = known_length(second);
+    if (!a || !b || a == b) return;
+    errors_.error(at, "'{}' needs buffers of one size, but '{}' has {} elements and '{}' has {}",
+                  statement, first.name.text, *a, second.name.text, *b);
+  }
+
+  std::optional<std::int64_t> known_length(const ir::Variable& buffer) const {
+    std::int64_t length = 1;
+    for (const ir::Expr& size : buffer.sizes) {
+      const std::optional<std::int64_t> value = known_integer(size, context_);
+      if (!value || __builtin_mul_overflow(length, *value, &length)) return std::nullopt;
+    }
+    return length;
+  }
+
+  void check_counter(const ir::Name& counter) {
+    context_.refuse_reserved(counter);
+    if (context_.is_counter(counter.text) || context_.variable(counter.text) != nullptr ||
+        context_.declarations.constant(counter.text) != nullptr) {
+      errors_.error(counter.at, "'{}' is already in use; 'as' declares a new name", counter.text);
+    }
+  }
+
+  Context& context_;
+  ir::Diagnostics& errors_;
+};
+
+}  // namespace
+
+void check_statements(Context& context) {
+  StatementChecker(context).check(context.program.body);
+}
+
+}  // namespace defg::check
