@@ -1,0 +1,73 @@
+#include "optimizer/anticipation.hpp"
+
+#include "ir/walk.hpp"
+
+namespace defg::optimizer {
+namespace {
+
+constexpr std::array both_sides{ir::Side::Host, ir::Side::Device};
+
+void forget(VariableId variable, Needs& needs) {
+  for (const ir::Side side : both_sides) needs.erase({variable, side});
+}
+
+void exchange(VariableId first, VariableId second, Needs& needs) {
+  for (const ir::Side side : both_sides) {
+    std::array nodes{needs.extract({first, side}), needs.extract({second, side})};
+    for (Needs::node_type& node : nodes) {
+      if (node.empty()) continue;
+      node.key().first = node.key().first == first ? second : first;
+      needs.insert(std::move(node));
+    }
+  }
+}
+
+void step_back(const ir::Statement& statement, const Effects& effects, Needs& needs) {
+  const std::vector<Effect> list = effects.of(statement);
+  for (auto effect = list.rbegin(); effect != list.rend(); ++effect) {
+    if (effect->kind == Effect::Kind::Swap) {
+      exchange(effect->variable, effect->other, needs);
+    } else if (effect->changes_contents() && effect->kind != Effect::Kind::WritePart) {
+      forget(effect->variable, needs);
+    }
+    // An earlier transfer would change where this copy is made.
+    if (effect->kind == Effect::Kind::Inherit) forget(effect->other, needs);
+    if (effect->needs_contents()) needs[{effect->variable, effect->side}] = statement.at.line;
+  }
+}
+
+/// Drops the needs whose contents `body` may have replaced by then.
+void skip_over(const ir::Block& body, const Effects& effects, Needs& needs) {
+  ir::for_each_statement(body, [&](const ir::Statement& statement) {
+    for (const Effect& effect : effects.of(statement)) {
+      if (effect.changes_contents()) forget(effect.variable, needs);
+      if (effect.involves_other()) forget(effect.other, needs);
+    }
+  });
+}
+
+void visit(const ir::Block& block, const Effects& effects, Needs& needs) {
+  for (auto statement = block.rbegin(); statement != block.rend(); ++statement) {
+    if (const auto* branch = statement->as<ir::If>()) {
+      Needs otherwise = needs;
+      visit(branch->then_body, effects, needs);
+      visit(branch->else_body, effects, otherwise);
+      std::erase_if(needs, [&](const auto& need) { return !otherwise.contains(need.first); });
+    } else if (const ir::Block* body = loop_body_of(*statement)) {
+      skip_over(*body, effects, needs);
+      if (runs_at_least_once(*statement)) needs.merge(anticipated_needs(*statement, effects));
+    }
+    if (statement->as<ir::Loop>() == nullptr) step_back(*statement, effects, needs);
+  }
+}
+
+}  // namespace
+
+Needs anticipated_needs(const ir::Statement& loop, const Effects& effects) {
+  Needs needs;
+  if (loop.as<ir::Loop>() != nullptr) step_back(loop, effects, needs);
+  visit(*loop_body_of(loop), effects, needs);
+  return needs;
+}
+
+}  // namespace defg::optimizer

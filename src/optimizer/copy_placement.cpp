@@ -1,0 +1,97 @@
+#include "optimizer/copy_placement.hpp"
+
+#include <cstdint>
+#include <map>
+
+namespace defg::optimizer {
+namespace {
+
+/// For each variable, the set of sides that may be next to need its contents.
+using Demand = std::vector<std::uint8_t>;
+
+constexpr std::uint8_t bit_of(ir::Side side) {
+  return side == ir::Side::Host ? 1 : 2;
+}
+
+/// True if `into` grew.
+bool join(Demand& into, const Demand& other) {
+  const Demand before = into;
+  into.resize(other.size());
+  for (std::size_t id = 0; id < other.size(); ++id) into[id] |= other[id];
+  return into != before;
+}
+
+void step_back(const std::vector<Effect>& effects, Demand& demand) {
+  for (auto effect = effects.rbegin(); effect != effects.rend(); ++effect) {
+    std::uint8_t& sides = demand[effect->variable];
+    switch (effect->kind) {
+      case Effect::Kind::Read:
+      case Effect::Kind::Update: sides = bit_of(effect->side); break;
+      case Effect::Kind::Swap: std::swap(sides, demand[effect->other]); break;
+      case Effect::Kind::Inherit: demand[effect->other] |= sides; [[fallthrough]];
+      case Effect::Kind::Overwrite:
+      case Effect::Kind::Fill: sides = 0; break;
+      case Effect::Kind::ReadPart:
+      case Effect::Kind::WritePart: break;
+    }
+  }
+}
+
+/// A backward analysis. Demand only grows, so the last visit to a copy sees the fixed point.
+class DemandAnalysis {
+ public:
+  explicit DemandAnalysis(const Effects& effects) : effects_(effects) {}
+
+  std::map<ir::Copy*, bool> wanted_on_device;
+
+  void visit(ir::Block& block, Demand& demand) {
+    for (auto statement = block.rbegin(); statement != block.rend(); ++statement) {
+      if (auto* branch = statement->as<ir::If>()) {
+        Demand otherwise = demand;
+        visit(branch->then_body, demand);
+        visit(branch->else_body, otherwise);
+        join(demand, otherwise);
+      } else if (loop_body_of(*statement) != nullptr) {
+        visit_loop(*statement, demand);
+      } else if (auto* copy = statement->as<ir::Copy>()) {
+        wanted_on_device[copy] =
+            demand[effects_.id_of(copy->destination.buffer.text)] == bit_of(ir::Side::Device);
+      }
+      if (statement->as<ir::Loop>() == nullptr) step_back(effects_.of(*statement), demand);
+    }
+  }
+
+ private:
+  struct LoopDemand {
+    Demand after_body;
+    Demand before_body;
+  };
+
+  void visit_loop(ir::Statement& statement, Demand& demand) {
+    // Kept between visits, or each level of nesting would multiply the work.
+    LoopDemand& loop = loops_[&statement];
+    for (bool grew = join(loop.after_body, demand); grew;
+         grew = join(loop.after_body, loop.before_body)) {
+      loop.before_body = loop.after_body;
+      if (statement.as<ir::Loop>() != nullptr) step_back(effects_.of(statement), loop.before_body);
+      visit(*loop_body_of(statement), loop.before_body);
+    }
+    if (runs_at_least_once(statement)) demand.assign(demand.size(), 0);
+    join(demand, loop.before_body);
+  }
+
+  const Effects& effects_;
+  std::map<const ir::Statement*, LoopDemand> loops_;
+};
+
+}  // namespace
+
+void place_copies(ir::Block& body, const Effects& effects) {
+  Demand demand(effects.variable_count());
+  step_back(effects.at_end(), demand);
+  DemandAnalysis analysis(effects);
+  analysis.visit(body, demand);
+  for (const auto& [copy, on_device] : analysis.wanted_on_device) copy->on_device = on_device;
+}
+
+}  // namespace defg::optimizer

@@ -1,0 +1,89 @@
+#include <fmt/core.h>
+
+#include <set>
+
+#include "ir/text.hpp"
+#include "ir/walk.hpp"
+#include "optimizer/effects.hpp"
+#include "optimizer/reports.hpp"
+
+namespace defg::optimizer {
+namespace {
+
+std::string label(std::string_view text) {
+  std::string quoted = "\"";
+  for (const char byte : text) {
+    if (byte == '"' || byte == '\\') quoted += '\\';
+    quoted += byte == '&' ? std::string("&amp;") : std::string(1, byte);
+  }
+  return quoted + "\"";
+}
+
+class Picture {
+ public:
+  explicit Picture(const ir::Program& plan) : plan_(plan), effects_(plan) {}
+
+  std::string draw() {
+    draw(plan_.body, "  ");
+    std::string variables;
+    for (const VariableId id : variables_) {
+      variables += fmt::format("  v{} [shape=ellipse, label={}];\n", id,
+                               label(effects_.variable(id).name.text));
+    }
+    return fmt::format("digraph {} {{\n  node [shape=box];\n{}{}{}}}\n", label(plan_.name.text),
+                       variables, nodes_, ir::join(edges_, ""));
+  }
+
+ private:
+  void draw(const ir::Block& block, const std::string& indent) {
+    for (const ir::Statement& statement : block) {
+      if (statement.as<ir::Remark>() != nullptr) continue;
+      const int number = ++count_;
+      const bool has_blocks = !ir::blocks_of(statement).empty();
+      if (has_blocks) nodes_ += fmt::format("{}subgraph cluster_{} {{\n", indent, number);
+      const char* const colour = statement.as<ir::Transfer>() != nullptr  ? "orange"
+                                 : statement.as<ir::Execute>() != nullptr ? "lightblue"
+                                                                          : "white";
+      nodes_ +=
+          fmt::format("{}s{} [style=filled, fillcolor={}, label={}];\n", indent, number, colour,
+                      label(fmt::format("{}: {}", statement.at.line, ir::to_text(statement))));
+      connect(statement, number);
+      for (const ir::Block* inner : ir::blocks_of(statement)) draw(*inner, indent + "  ");
+      if (has_blocks) nodes_ += indent + "}\n";
+    }
+  }
+
+  void connect(const ir::Statement& statement, int number) {
+    const auto edge = [&](VariableId id, bool writes, const char* colour) {
+      variables_.insert(id);
+      edges_.insert(fmt::format("  s{} -> v{} [dir={}, color={}, constraint=false];\n", number, id,
+                                writes ? "forward" : "back", colour));
+    };
+    if (number > 1)
+      edges_.insert(fmt::format("  s{} -> s{} [style=dotted];\n", number - 1, number));
+    if (const auto* transfer = statement.as<ir::Transfer>()) {
+      edge(effects_.id_of(transfer->variable), false, "orange");
+    }
+    for (const Effect& effect : effects_.of(statement)) {
+      const char* const colour = effect.side == ir::Side::Device ? "blue" : "black";
+      edge(effect.variable, effect.changes_contents(), colour);
+      if (effect.kind == Effect::Kind::Update) edge(effect.variable, false, colour);
+      if (effect.involves_other()) edge(effect.other, effect.kind == Effect::Kind::Swap, colour);
+    }
+  }
+
+  const ir::Program& plan_;
+  Effects effects_;
+  std::set<VariableId> variables_;
+  std::string nodes_;
+  std::set<std::string> edges_;
+  int count_ = 0;
+};
+
+}  // namespace
+
+std::string to_dot(const ir::Program& plan) {
+  return Picture(plan).draw();
+}
+
+}  // namespace defg::optimizer

@@ -1,0 +1,69 @@
+// Each statement reduced to what it does with data, which is all that the analyses need to know.
+#pragma once
+
+#include <cstddef>
+#include <string>
+#include <vector>
+
+#include "ir/program.hpp"
+
+namespace defg::optimizer {
+
+/// An index into `Program::variables`.
+using VariableId = std::size_t;
+
+struct Effect {
+  enum class Kind {
+    Read,       ///< Needs the contents at `side`.
+    Update,     ///< Needs them at `side`, and changes them there.
+    Overwrite,  ///< Replaces them at `side`.
+    Fill,       ///< Replaces them with one value, which either side can produce by itself.
+    Swap,       ///< Exchanges them with `other`'s.
+    Inherit,    ///< Replaces them with a copy of `other`'s, made wherever those are current.
+    ReadPart,   ///< Fetches a few elements from wherever they are; the rest stays put.
+    WritePart,  ///< Changes a few elements, which follow the buffer when it is next used.
+  };
+
+  Kind kind;
+  VariableId variable;
+  ir::Side side = ir::Side::Host;
+  VariableId other = 0;
+
+  bool needs_contents() const { return kind == Kind::Read || kind == Kind::Update; }
+  bool changes_contents() const { return kind != Kind::Read && kind != Kind::ReadPart; }
+  bool involves_other() const { return kind == Kind::Swap || kind == Kind::Inherit; }
+};
+
+/// Only buffers, and scalars whose address a kernel takes, have effects.
+class Effects {
+ public:
+  explicit Effects(const ir::Program& program) : program_(program), declarations_(program) {}
+
+  /// In order. For `if` and `sequence`, those before the body; for `loop`, those after it.
+  std::vector<Effect> of(const ir::Statement& statement) const;
+  std::vector<Effect> at_start() const;
+  std::vector<Effect> at_end() const;
+
+  std::size_t variable_count() const { return program_.variables.size(); }
+  const ir::Variable& variable(VariableId id) const { return program_.variables[id]; }
+  VariableId id_of(const std::string& name) const;
+
+ private:
+  class Collector;
+
+  const ir::Program& program_;
+  ir::Declarations declarations_;
+};
+
+/// Whether the body of a loop or sequence is certain to run.
+bool runs_at_least_once(const ir::Statement& loop);
+
+/// The body of a loop or sequence; null for any other statement.
+template <class AnyStatement>
+auto* loop_body_of(AnyStatement& statement) {
+  auto* const loop = statement.template as<ir::Loop>();
+  auto* const sequence = statement.template as<ir::Sequence>();
+  return loop != nullptr ? &loop->body : sequence != nullptr ? &sequence->body : nullptr;
+}
+
+}  // namespace defg::optimizer

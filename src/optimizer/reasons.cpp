@@ -1,0 +1,57 @@
+#include "optimizer/reasons.hpp"
+
+#include <fmt/core.h>
+
+namespace defg::optimizer {
+namespace {
+
+using ir::Side;
+
+std::string why_kernel_needs_nothing(const Effect& effect, const Whereabouts& contents) {
+  const char* const afterwards =
+      effect.changes_contents() ? "; the result stays there until the host needs it" : "";
+  if (effect.kind == Effect::Kind::Overwrite) {
+    return fmt::format("no upload, as the device replaces it{}", afterwards);
+  }
+  if (!contents.is_only_filled())
+    return fmt::format("no upload, as the device has it{}", afterwards);
+  return fmt::format("no upload, as it is filled on the device{}", afterwards);
+}
+
+}  // namespace
+
+std::string why_it_moves(Side to, const Whereabouts& contents) {
+  const int line = contents.written_at();
+  const std::string origin = line == 0 ? "it is an input"
+                             : line == Whereabouts::several_lines
+                                 ? "it was last written"
+                                 : fmt::format("line {} wrote it", line);
+  return fmt::format("the {} needs it, and {} on the {}{}", to == Side::Host ? "host" : "device",
+                     origin, to == Side::Host ? "device" : "host",
+                     contents.is_stale_on(to) ? "" : " on some paths");
+}
+
+std::string why_nothing_moves(const Effect& effect, const ir::Variable& variable,
+                              const State& state) {
+  const Whereabouts& contents = state[effect.variable];
+  if (effect.side == Side::Device) return why_kernel_needs_nothing(effect, contents);
+  if (!variable.is_buffer()) return "";
+  switch (effect.kind) {
+    case Effect::Kind::Read:
+    case Effect::Kind::Update: return "no download, as the host has it";
+    case Effect::Kind::Overwrite: return "no download, as the host replaces it";
+    case Effect::Kind::Fill: return "nothing moves; it is filled on the side that uses it next";
+    case Effect::Kind::Swap: return "nothing moves; the buffers change names";
+    case Effect::Kind::ReadPart:
+      return contents.is_current_on(Side::Host) ? "" : "at most the elements that are read move";
+    case Effect::Kind::WritePart: return "at most the elements that are written move";
+    case Effect::Kind::Inherit:
+      return fmt::format("nothing moves; it is copied {}",
+                         state[effect.other].is_current_on(Side::Host) ? "on the host"
+                         : state[effect.other].is_stale_on(Side::Host) ? "on the device"
+                                                                       : "wherever the source is");
+  }
+  return "";
+}
+
+}  // namespace defg::optimizer

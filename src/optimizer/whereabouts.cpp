@@ -1,0 +1,41 @@
+#include "optimizer/whereabouts.hpp"
+
+namespace defg::optimizer {
+
+void Whereabouts::make_current_on(ir::Side side) {
+  const unsigned unchanged = cases_ & only(side);
+  cases_ = unchanged | (cases_ != unchanged ? Both : 0U);
+}
+
+Whereabouts Whereabouts::of_copy(int line) const {
+  const unsigned on_device = cases_ & DeviceOnly;
+  return {on_device | (cases_ != on_device ? HostOnly : 0U), line};
+}
+
+void Whereabouts::join(const Whereabouts& other) {
+  line_ = cases_ == 0 || line_ == other.line_ ? other.line_ : several_lines;
+  cases_ |= other.cases_;
+}
+
+bool join(State& into, const State& other) {
+  const State before = into;
+  into.resize(other.size());
+  for (std::size_t id = 0; id < other.size(); ++id) into[id].join(other[id]);
+  return into != before;
+}
+
+void apply(const Effect& effect, int line, State& state) {
+  Whereabouts& contents = state[effect.variable];
+  switch (effect.kind) {
+    case Effect::Kind::Read: contents.make_current_on(effect.side); break;
+    case Effect::Kind::Update:
+    case Effect::Kind::Overwrite: contents = Whereabouts::written_on(effect.side, line); break;
+    case Effect::Kind::Fill: contents = Whereabouts::filled(line); break;
+    case Effect::Kind::Swap: std::swap(contents, state[effect.other]); break;
+    case Effect::Kind::Inherit: contents = state[effect.other].of_copy(line); break;
+    case Effect::Kind::ReadPart:
+    case Effect::Kind::WritePart: break;
+  }
+}
+
+}  // namespace defg::optimizer
