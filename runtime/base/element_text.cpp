@@ -8,9 +8,9 @@
 #include <cstring>
 #include <vector>
 
-#include "failure.hpp"
-#include "number.hpp"
-#include "text.hpp"
+#include "base/failure.hpp"
+#include "base/number.hpp"
+#include "base/text.hpp"
 
 namespace defg::rt {
 namespace {

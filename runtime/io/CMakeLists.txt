@@ -2,7 +2,6 @@ pkg_check_modules(DEFG_IMAGE REQUIRED IMPORTED_TARGET GLOBAL spng libturbojpeg s
 
 add_library(defg_io STATIC
   array_file.cpp
-  element_text.cpp
   graph_reader.cpp
   image.cpp
   image_codecs.cpp
@@ -14,4 +13,5 @@ add_library(defg_io STATIC
   sparse_reader.cpp
   sparse_writer.cpp
   table.cpp)
+target_include_directories(defg_io PRIVATE ..)
 target_link_libraries(defg_io PUBLIC defg PRIVATE fmt::fmt PkgConfig::DEFG_IMAGE)

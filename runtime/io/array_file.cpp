@@ -2,9 +2,9 @@
 
 #include <array>
 
-#include "array_formats.hpp"
-#include "failure.hpp"
-#include "text.hpp"
+#include "base/failure.hpp"
+#include "base/text.hpp"
+#include "io/array_formats.hpp"
 
 namespace defg::rt {
 namespace {

@@ -5,9 +5,9 @@
 #include <cstring>
 #include <utility>
 
+#include "base/failure.hpp"
 #include "defg/io.hpp"
-#include "failure.hpp"
-#include "input_file.hpp"
+#include "io/input_file.hpp"
 
 namespace defg::rt {
 

@@ -6,8 +6,8 @@
 #include <utility>
 #include <vector>
 
-#include "csr.hpp"
 #include "defg/io.hpp"
+#include "io/csr.hpp"
 
 namespace defg::rt {
 

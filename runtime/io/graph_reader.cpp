@@ -2,11 +2,11 @@
 #include <algorithm>
 #include <vector>
 
+#include "base/text.hpp"
 #include "defg/io.hpp"
-#include "graph_builder.hpp"
-#include "matrix_market.hpp"
-#include "table.hpp"
-#include "text.hpp"
+#include "io/graph_builder.hpp"
+#include "io/matrix_market.hpp"
+#include "io/table.hpp"
 
 namespace defg::rt {
 namespace {

@@ -1,12 +1,12 @@
-#include "image.hpp"
+#include "io/image.hpp"
 
 #include <algorithm>
 #include <optional>
 #include <utility>
 
-#include "array_formats.hpp"
-#include "failure.hpp"
-#include "text.hpp"
+#include "base/failure.hpp"
+#include "base/text.hpp"
+#include "io/array_formats.hpp"
 
 namespace defg::rt {
 namespace {

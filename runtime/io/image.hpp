@@ -5,7 +5,7 @@
 #include <span>
 
 #include "defg/internal/array_file.hpp"
-#include "input_file.hpp"
+#include "io/input_file.hpp"
 
 namespace defg::rt {
 

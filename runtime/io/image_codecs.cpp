@@ -9,9 +9,9 @@
 #include <memory>
 #include <new>
 
-#include "array_formats.hpp"
-#include "failure.hpp"
-#include "image.hpp"
+#include "base/failure.hpp"
+#include "io/array_formats.hpp"
+#include "io/image.hpp"
 
 namespace defg::rt {
 namespace {

@@ -1,12 +1,12 @@
-#include "input_file.hpp"
+#include "io/input_file.hpp"
 
 #include <sys/stat.h>
 
 #include <algorithm>
 #include <utility>
 
-#include "failure.hpp"
-#include "text.hpp"
+#include "base/failure.hpp"
+#include "base/text.hpp"
 
 namespace defg::rt {
 

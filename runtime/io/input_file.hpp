@@ -9,7 +9,7 @@
 #include <string_view>
 #include <vector>
 
-#include "number.hpp"
+#include "base/number.hpp"
 
 namespace defg::rt {
 

@@ -1,11 +1,11 @@
-#include "matrix_market.hpp"
+#include "io/matrix_market.hpp"
 
 #include <cstring>
 #include <utility>
 
-#include "array_formats.hpp"
-#include "failure.hpp"
-#include "text.hpp"
+#include "base/failure.hpp"
+#include "base/text.hpp"
+#include "io/array_formats.hpp"
 
 namespace defg::rt {
 

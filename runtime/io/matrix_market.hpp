@@ -4,8 +4,8 @@
 #include <string>
 #include <string_view>
 
-#include "input_file.hpp"
-#include "number.hpp"
+#include "base/number.hpp"
+#include "io/input_file.hpp"
 
 namespace defg::rt {
 

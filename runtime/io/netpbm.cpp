@@ -2,10 +2,10 @@
 #include <algorithm>
 #include <cstring>
 
-#include "array_formats.hpp"
-#include "failure.hpp"
-#include "image.hpp"
-#include "text.hpp"
+#include "base/failure.hpp"
+#include "base/text.hpp"
+#include "io/array_formats.hpp"
+#include "io/image.hpp"
 
 namespace defg::rt {
 namespace {

@@ -5,10 +5,10 @@
 #include <cstring>
 #include <optional>
 
-#include "array_formats.hpp"
-#include "failure.hpp"
-#include "input_file.hpp"
-#include "text.hpp"
+#include "base/failure.hpp"
+#include "base/text.hpp"
+#include "io/array_formats.hpp"
+#include "io/input_file.hpp"
 
 namespace defg::rt {
 namespace {

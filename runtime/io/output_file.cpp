@@ -1,3 +1,5 @@
+#include "defg/internal/output_file.hpp"
+
 #include <sys/stat.h>
 #include <unistd.h>
 
@@ -5,8 +7,7 @@
 #include <climits>
 #include <utility>
 
-#include "defg/internal/array_file.hpp"
-#include "failure.hpp"
+#include "base/failure.hpp"
 
 namespace defg::rt {
 namespace {
@@ -87,10 +88,15 @@ void OutputFile::write(std::span<const std::byte> bytes) {
   }
 }
 
-void OutputFile::commit() {
+void OutputFile::close() {
   if (stream_ == nullptr) fail_to("write", path_, EBADF);
   if (std::ferror(stream_) != 0) fail_to("write", path_, EIO);
   if (std::fclose(std::exchange(stream_, nullptr)) != 0) fail_to("write", path_);
+  is_complete_ = true;
+}
+
+void OutputFile::commit() {
+  if (!is_complete_) close();
   if (temporary_.empty()) return;
   if (std::rename(temporary_.c_str(), target_.c_str()) != 0) fail_to("write", path_);
   temporary_.clear();

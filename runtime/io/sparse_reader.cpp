@@ -2,9 +2,9 @@
 #include <utility>
 #include <vector>
 
-#include "csr.hpp"
 #include "defg/io.hpp"
-#include "matrix_market.hpp"
+#include "io/csr.hpp"
+#include "io/matrix_market.hpp"
 
 namespace defg::rt {
 namespace {

@@ -1,11 +1,11 @@
 // Sparse matrices and graphs: every format is a header, then one line for each entry.
 #include <algorithm>
 
-#include "array_formats.hpp"
-#include "csr.hpp"
+#include "base/text.hpp"
 #include "defg/io.hpp"
-#include "matrix_market.hpp"
-#include "text.hpp"
+#include "io/array_formats.hpp"
+#include "io/csr.hpp"
+#include "io/matrix_market.hpp"
 
 namespace defg::io {
 namespace {

@@ -1,11 +1,11 @@
-#include "table.hpp"
+#include "io/table.hpp"
 
 #include <algorithm>
 #include <array>
 
-#include "array_formats.hpp"
-#include "failure.hpp"
-#include "text.hpp"
+#include "base/failure.hpp"
+#include "base/text.hpp"
+#include "io/array_formats.hpp"
 
 namespace defg::rt {
 namespace {

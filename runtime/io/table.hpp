@@ -5,7 +5,7 @@
 #include <string_view>
 #include <vector>
 
-#include "input_file.hpp"
+#include "io/input_file.hpp"
 
 namespace defg::rt {
 

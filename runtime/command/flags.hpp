@@ -1,0 +1,22 @@
+#pragma once
+
+#include <map>
+#include <string>
+#include <variant>
+#include <vector>
+
+#include "defg/internal/command.hpp"
+
+namespace defg::rt {
+
+enum ExitStatus : int { success = 0, failure = 1, wrong_usage = 2 };
+
+/// The text of each flag that was given.
+using FlagValues = std::map<std::string, std::string>;
+
+/// Checks all that can be checked without reading a file. For `--help` or a mistake, it prints
+/// the answer and returns the status to exit with.
+std::variant<FlagValues, ExitStatus> parse_flags(int argc, char** argv, const ProgramInfo& info,
+                                                 const std::vector<Flag>& flags);
+
+}  // namespace defg::rt

@@ -1,0 +1,101 @@
+#include "device/device.hpp"
+
+#include <fmt/core.h>
+#include <unistd.h>
+
+#include <atomic>
+
+#include "defg/internal/numbers.hpp"
+
+namespace defg::rt {
+namespace {
+
+/// Pinned pages cannot be swapped, so the whole process takes at most a quarter of the memory.
+bool reserve_pinned(std::atomic<std::size_t>& total, std::size_t size) {
+  static const auto budget =
+      static_cast<std::size_t>(sysconf(_SC_PHYS_PAGES) * sysconf(_SC_PAGESIZE) / 4);
+  if ((total += size) <= budget) return true;
+  total -= size;
+  return false;
+}
+
+/// A driver and a display need some of the memory that the device reports.
+std::size_t usable_memory(const DeviceInfo& info, const Settings& settings) {
+  return std::min(info.memory - info.memory / 16, settings.device_memory.value_or(SIZE_MAX));
+}
+
+}  // namespace
+
+Device::Device(std::size_t index, cl::Device handle, DeviceInfo info, const Settings& settings)
+    : index_(index),
+      handle_(std::move(handle)),
+      info_(std::move(info)),
+      is_zero_copy_(info_.shares_host_memory && settings.zero_copy),
+      context_(handle_),
+      queue_(context_, handle_),
+      memory_(index, usable_memory(info_, settings), [this] { finish(); }) {}
+
+Device::~Device() {
+  clFinish(queue_());
+}
+
+void Device::start_building(const KernelSource& source) {
+  programs_.emplace(&source,
+                    std::async(std::launch::async, [this, &source] { return build(source); }));
+}
+
+const cl::Program& Device::program(const KernelSource& source) {
+  return programs_.at(&source).get();
+}
+
+cl::Program Device::build(const KernelSource& source) const {
+  cl::Program program(context_, source.text);
+  try {
+    // Drivers print their count of warnings on the program's own standard error.
+    program.build({handle_}, (std::string("-w ") + source.options).c_str());
+  } catch (const cl::Error& error) {
+    std::string log = program.getBuildInfo<CL_PROGRAM_BUILD_LOG>(handle_);
+    log.erase(log.find_last_not_of(" \n") + 1);
+    fail(fmt::format("'{}' does not build on {}: {}\n{}", source.path, info_.name, describe(error),
+                     log));
+  }
+  return program;
+}
+
+std::optional<HostMemory> Device::allocate_pinned(std::size_t size) {
+  static std::atomic<std::size_t> total = 0;
+  if (size > info_.largest_allocation || !reserve_pinned(total, size)) return std::nullopt;
+  try {
+    const cl::Buffer buffer(context_, CL_MEM_READ_WRITE | CL_MEM_ALLOC_HOST_PTR, size);
+    void* const mapped =
+        queue_.enqueueMapBuffer(buffer, CL_TRUE, CL_MAP_WRITE_INVALIDATE_REGION, 0, size);
+    const auto release = [queue = queue_, buffer, size](std::byte* bytes) {
+      clEnqueueUnmapMemObject(queue(), buffer(), bytes, 0, nullptr, nullptr);
+      total -= size;
+    };
+    return HostMemory({static_cast<std::byte*>(mapped), release}, size);
+  } catch (const cl::Error&) {
+    // Ordinary memory is only slower.
+    total -= size;
+    return std::nullopt;
+  }
+}
+
+void Device::submit() {
+  constexpr std::size_t milestone_interval = 1024;
+  if (++submissions_ % milestone_interval == 0) {
+    if (last_milestone_() != nullptr) last_milestone_.wait();
+    queue_.enqueueMarkerWithWaitList(nullptr, &last_milestone_);
+  }
+  queue_.flush();
+}
+
+void Device::finish() {
+  queue_.finish();
+}
+
+void Device::wait_for_builds() const {
+  for (const auto& [source, program] : programs_) program.wait();
+}
+
+}  // namespace defg::rt

@@ -1,0 +1,52 @@
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <functional>
+#include <map>
+#include <memory>
+
+namespace defg::rt {
+
+/// Something that keeps data on a device, and can take it home when the room is needed.
+class Tenant {
+ public:
+  virtual void leave(std::size_t device) = 0;
+
+ protected:
+  ~Tenant() = default;
+};
+
+/// Keeps what is allocated on one device within a limit. Drivers do not: some over-commit, and
+/// some fail only at the first use.
+class DeviceMemory {
+ public:
+  /// `finish` waits for the device, which is when released memory is really free.
+  DeviceMemory(std::size_t device, std::size_t limit, std::function<void()> finish)
+      : device_(device), limit_(limit), finish_(std::move(finish)) {}
+
+  std::size_t limit() const { return limit_; }
+  std::size_t used() const { return used_; }
+
+  /// Lets the tenants that the last statement used be evicted again.
+  void begin_statement() { ++statement_; }
+  /// Keeps `tenant` from eviction for the current statement.
+  void keep(Tenant& tenant) { last_use_[&tenant] = statement_; }
+  void forget(Tenant& tenant) { last_use_.erase(&tenant); }
+
+  /// Evicts tenants, least recently used first, until `bytes` more fit. False if they cannot.
+  bool make_room(std::size_t bytes);
+  /// Counts `bytes` as used until the token is destroyed.
+  std::shared_ptr<void> reserve(std::size_t bytes);
+
+ private:
+  std::size_t device_;
+  std::size_t limit_;
+  std::function<void()> finish_;
+  std::size_t used_ = 0;
+  std::size_t released_since_finish_ = 0;
+  std::uint64_t statement_ = 0;
+  std::map<Tenant*, std::uint64_t> last_use_;
+};
+
+}  // namespace defg::rt

@@ -1,0 +1,69 @@
+#include "device/discovery.hpp"
+
+#include "defg/internal/device_listing.hpp"
+#include "defg/internal/numbers.hpp"
+
+namespace defg::rt {
+namespace {
+
+DeviceInfo info_of(const cl::Device& device, const cl::Platform& platform) {
+  const cl_device_type type = device.getInfo<CL_DEVICE_TYPE>();
+  const std::vector<std::size_t> per_axis = device.getInfo<CL_DEVICE_MAX_WORK_ITEM_SIZES>();
+  return {.name = device.getInfo<CL_DEVICE_NAME>(),
+          .platform = platform.getInfo<CL_PLATFORM_NAME>(),
+          // Simulators claim every type at once.
+          .kind = (type & CL_DEVICE_TYPE_CPU) != 0   ? DeviceInfo::Kind::Cpu
+                  : (type & CL_DEVICE_TYPE_GPU) != 0 ? DeviceInfo::Kind::Gpu
+                                                     : DeviceInfo::Kind::Accelerator,
+          .compute_units = device.getInfo<CL_DEVICE_MAX_COMPUTE_UNITS>(),
+          .megahertz = device.getInfo<CL_DEVICE_MAX_CLOCK_FREQUENCY>(),
+          .memory = device.getInfo<CL_DEVICE_GLOBAL_MEM_SIZE>(),
+          .largest_allocation = device.getInfo<CL_DEVICE_MAX_MEM_ALLOC_SIZE>(),
+          .local_memory = device.getInfo<CL_DEVICE_LOCAL_MEM_SIZE>(),
+          .most_group_items = device.getInfo<CL_DEVICE_MAX_WORK_GROUP_SIZE>(),
+          .largest_group = {per_axis.at(0), per_axis.at(1), per_axis.at(2)},
+          .shares_host_memory = device.getInfo<CL_DEVICE_HOST_UNIFIED_MEMORY>() != CL_FALSE,
+          .has_double =
+              device.getInfo<CL_DEVICE_EXTENSIONS>().find("cl_khr_fp64") != std::string::npos};
+}
+
+}  // namespace
+
+InstalledDevices discover_devices() {
+  std::vector<cl::Platform> platforms;
+  std::string problem;
+  try {
+    cl::Platform::get(&platforms);
+  } catch (const cl::Error& error) {
+    if (error.err() != CL_PLATFORM_NOT_FOUND_KHR) problem = " (" + describe(error) + ")";
+  }
+
+  InstalledDevices installed;
+  for (const cl::Platform& platform : platforms) {
+    try {
+      std::vector<cl::Device> devices;
+      platform.getDevices(CL_DEVICE_TYPE_ALL, &devices);
+      for (const cl::Device& device : devices) {
+        if (device.getInfo<CL_DEVICE_AVAILABLE>() == CL_FALSE) continue;
+        installed.infos.push_back(info_of(device, platform));
+        installed.handles.push_back(device);
+      }
+    } catch (const cl::Error& error) {
+      // A driver whose hardware is absent or broken must not hide the others.
+      problem = " (" + describe(error) + ")";
+    }
+  }
+  if (installed.handles.empty()) {
+    fail(std::string("no OpenCL ") + (platforms.empty() ? "platform" : "device") + " was found" +
+         problem +
+         ". Install your GPU's OpenCL driver, or PoCL to run on the CPU (on Debian and Ubuntu: "
+         "apt install pocl-opencl-icd)");
+  }
+  return installed;
+}
+
+std::string device_listing() {
+  return describe_devices(discover_devices().infos);
+}
+
+}  // namespace defg::rt

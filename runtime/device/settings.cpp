@@ -1,0 +1,70 @@
+#include "device/settings.hpp"
+
+#include <fmt/core.h>
+
+#include <cctype>
+#include <charconv>
+#include <cmath>
+#include <cstdlib>
+#include <sstream>
+
+#include "defg/internal/numbers.hpp"
+
+namespace defg::rt {
+namespace {
+
+std::string variable(const char* name) {
+  const char* const value = std::getenv(name);
+  return value != nullptr ? value : "";
+}
+
+bool is_on(const char* name, bool by_default) {
+  const std::string value = variable(name);
+  if (value.empty()) return by_default;
+  if (value != "0" && value != "1") fail(fmt::format("{} must be 0 or 1, not '{}'", name, value));
+  return value == "1";
+}
+
+std::vector<std::string> split_list(const std::string& list) {
+  std::vector<std::string> items;
+  std::istringstream stream(list);
+  for (std::string item; std::getline(stream >> std::ws, item, ',');) {
+    item.erase(item.find_last_not_of(' ') + 1);
+    if (!item.empty()) items.push_back(item);
+  }
+  return items;
+}
+
+std::size_t parse_memory(const std::string& text) {
+  double amount = 0;
+  std::string unit = std::from_chars(text.data(), text.data() + text.size(), amount).ptr;
+  for (char& letter : unit)
+    letter = static_cast<char>(std::toupper(static_cast<unsigned char>(letter)));
+  const std::size_t prefix =
+      unit.empty() ? std::string::npos : std::string_view("KMGT").find(unit[0]);
+  if (prefix != std::string::npos) {
+    amount = std::ldexp(amount, 10 * static_cast<int>(prefix + 1));
+    unit.erase(0, unit.ends_with("IB") ? 2 : 1);
+  }
+  if (!(unit.empty() || unit == "B") || !(amount >= 1 && amount < 0x1p62)) {
+    fail(fmt::format("DEFG_DEVICE_MEMORY must be a size such as 64M or 2G, not '{}'", text));
+  }
+  return static_cast<std::size_t>(amount);
+}
+
+}  // namespace
+
+Settings Settings::from_environment() {
+  for (const char* const name : {"DEFG_PROFILE", "DEFG_TRACE", "DEFG_TUNE", "DEFG_VERIFY"}) {
+    const std::string value = variable(name);
+    if (!value.empty() && value != "0") fail(fmt::format("{} is not supported yet", name));
+  }
+  Settings settings{.devices = split_list(variable("DEFG_DEVICES")),
+                    .zero_copy = is_on("DEFG_ZERO_COPY", true)};
+  if (const std::string memory = variable("DEFG_DEVICE_MEMORY"); !memory.empty()) {
+    settings.device_memory = parse_memory(memory);
+  }
+  return settings;
+}
+
+}  // namespace defg::rt

@@ -1,0 +1,42 @@
+#pragma once
+
+#include <cstddef>
+
+#include "defg/internal/numbers.hpp"
+
+namespace defg::rt {
+
+class UntypedBuffer;
+
+/// What a kernel does with a buffer. `Overwrite` has no use for the old contents.
+enum class Use { None, Read, Update, Overwrite };
+
+/// Whether a use starts the buffer afresh if its sizes have changed.
+enum Resizing { fixed, resizable };
+
+/// A buffer, a value or local memory. It is good until the end of the statement that makes it.
+struct Argument {
+  UntypedBuffer* buffer = nullptr;
+  Use use = Use::None;
+  Resizing resizing = fixed;
+  const void* value = nullptr;  ///< Null for local memory.
+  std::size_t size = 0;
+
+  bool needs_contents() const { return use == Use::Read || use == Use::Update; }
+  bool writes() const { return use == Use::Update || use == Use::Overwrite; }
+};
+
+template <class T>
+struct ValueArgument {
+  T held;
+  operator Argument() const { return {.value = &held, .size = sizeof(T)}; }
+};
+
+template <class T, class From>
+ValueArgument<T> value(const From& source) {
+  return {to<T>(source)};
+}
+
+Argument local(Int count, std::size_t element_size);
+
+}  // namespace defg::rt

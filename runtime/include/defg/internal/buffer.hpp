@@ -1,0 +1,150 @@
+#pragma once
+
+#include <cstddef>
+#include <functional>
+#include <initializer_list>
+#include <memory>
+#include <span>
+#include <string>
+#include <utility>
+#include <vector>
+
+#include "defg/array.hpp"
+#include "defg/internal/argument.hpp"
+#include "defg/internal/numbers.hpp"
+#include "defg/internal/run.hpp"
+
+namespace defg::rt {
+
+class Storage;
+
+/// A buffer's sizes at one moment, and the scalars that they came from.
+struct Shape {
+  struct Scalar {
+    template <class T>
+    Scalar(const char* label, T number) : name(label), value(real(number)) {}
+
+    const char* name;
+    double value;
+  };
+
+  Shape() = default;
+  Shape(std::initializer_list<Int> extents, std::initializer_list<Scalar> sources)
+      : sizes(extents), scalars(sources) {}
+
+  std::vector<Int> sizes;
+  std::vector<Scalar> scalars;
+};
+
+/// Elements `from` up to `to`, or the whole buffer.
+struct Region {
+  UntypedBuffer& buffer;
+  bool is_whole;
+  Int from = 0;
+  Int to = 0;
+};
+
+enum CopyPlace { where_source_is, on_device };
+void copy(const Region& source, const Region& destination, CopyPlace place = where_source_is);
+
+/// A buffer as the plan sees it: a size, and contents that are current on the host, the devices or
+/// both. Each use is checked against that record, so a transfer that the plan missed is an
+/// internal error. Which bytes lie where is `Storage`'s business.
+class UntypedBuffer {
+ public:
+  UntypedBuffer(Run& run, const char* name, ElementType type, std::function<Shape()> shape);
+  UntypedBuffer(const UntypedBuffer&) = delete;
+  UntypedBuffer& operator=(const UntypedBuffer&) = delete;
+  ~UntypedBuffer();
+
+  // Transfers. They do not wait, and move nothing if that side is current.
+  void upload();
+  void download();
+  // For -O0.
+  void force_upload();
+  void force_download();
+
+  // As a kernel's argument.
+  Argument read(Resizing resizing = fixed) { return {this, Use::Read, resizing}; }
+  Argument update(Resizing resizing = fixed) { return {this, Use::Update, resizing}; }
+  Argument overwrite(Resizing resizing = fixed) { return {this, Use::Overwrite, resizing}; }
+  Argument unused(Resizing resizing = fixed) { return {this, Use::None, resizing}; }
+
+  Region all() { return {*this, true}; }
+  Region elements(Int from, Int to) { return {*this, false, from, to}; }
+  void swap(UntypedBuffer& other);
+
+  // For the rest of the runtime.
+  const char* name() const { return name_; }
+  ElementType type() const { return type_; }
+  Storage& storage() { return *storage_; }
+  /// Takes the sizes at the first use, and compares them at each later one.
+  void settle_sizes(Resizing resizing = fixed);
+  const std::vector<Int>& sizes() const { return shape_.sizes; }
+  std::vector<Int> declared_sizes() const { return declared_shape_().sizes; }
+  std::size_t length() const;
+  void expect_on_device() const;
+  void note_written_on_device();
+  /// How many times a kernel has been given it to write.
+  std::size_t device_writes() const { return device_writes_; }
+  std::span<const std::byte> bytes_on_host();
+  /// Replaces the contents and the sizes with a file's.
+  void load(HostMemory contents, std::vector<Int> sizes);
+
+ protected:
+  void fill_with(const void* element);
+  void read_element(Int index, void* element);
+  void write_element(Int index, const void* element);
+  HostMemory lend_memory(bool zeroed);
+  void take_back_memory(HostMemory memory);
+
+ private:
+  friend void copy(const Region& source, const Region& destination, CopyPlace place);
+
+  std::size_t length_of(const Shape& shape) const;
+  std::size_t offset_of(Int index);
+  void expect_on_host() const;
+  void set_current(bool on_host, bool on_devices);
+
+  Run& run_;
+  const char* name_;
+  ElementType type_;
+  std::function<Shape()> declared_shape_;
+  Shape shape_;  ///< Empty before the first use.
+  std::unique_ptr<Storage> storage_;
+  bool current_on_host_ = true;
+  bool current_on_devices_ = true;
+  std::size_t device_writes_ = 0;
+};
+
+template <class T>
+class Buffer : public UntypedBuffer {
+ public:
+  Buffer(Run& run, const char* name, std::function<Shape()> shape)
+      : UntypedBuffer(run, name, element_type_of<T>, std::move(shape)) {}
+
+  void fill(const T& value) { fill_with(&value); }
+  void set(Int index, const T& value) { write_element(index, &value); }
+  T get(Int index) {
+    T value{};
+    read_element(index, &value);
+    return value;
+  }
+
+  // As a host function's argument. What is lent must be taken back after the call.
+  std::span<const T> view() {
+    const std::span<const std::byte> bytes = bytes_on_host();
+    return {reinterpret_cast<const T*>(bytes.data()), bytes.size() / sizeof(T)};
+  }
+  Array<T>& lend(bool zeroed = false) {
+    memory_of(lent_) = lend_memory(zeroed);
+    return lent_;
+  }
+  Array<T>& lend_zeroed() { return lend(true); }
+  void take_back() { take_back_memory(std::move(memory_of(lent_))); }
+
+ private:
+  Array<T> lent_;
+};
+
+}  // namespace defg::rt

@@ -1,0 +1,15 @@
+// Everything that generated code uses. Nothing under defg/internal/ is a stable interface.
+#pragma once
+
+#include "defg/internal/buffer.hpp"
+#include "defg/internal/command.hpp"
+#include "defg/internal/kernel.hpp"
+#include "defg/internal/shared_scalar.hpp"
+#include "defg/internal/statements.hpp"
+
+namespace defg::rt {
+
+/// Generated code asserts this. It changes whenever what that code calls does.
+inline constexpr int interface_version = 1;
+
+}  // namespace defg::rt

@@ -1,0 +1,146 @@
+// The language's arithmetic: 64-bit integers that fail loudly, and conversions that check.
+#pragma once
+
+#include <cmath>
+#include <cstdint>
+#include <initializer_list>
+#include <limits>
+#include <string>
+#include <type_traits>
+
+#include "defg/internal/element_text.hpp"
+#include "defg/types.hpp"
+
+namespace defg::rt {
+
+[[noreturn]] void fail(const std::string& message);
+[[noreturn]] void fail_to_fit(const std::string& value, ElementType type);
+
+template <class T>
+concept Integer = std::is_integral_v<T>;
+
+class Int {
+ public:
+  template <Integer T>
+  Int(T number) : value(static_cast<std::int64_t>(number)) {
+    if (std::is_unsigned_v<T> && value < 0) {
+      fail_to_fit(std::to_string(number), element_type_of<std::int64_t>);
+    }
+  }
+
+  friend bool operator==(Int a, Int b) { return a.value == b.value; }
+  friend bool operator<(Int a, Int b) { return a.value < b.value; }
+  friend bool operator>(Int a, Int b) { return a.value > b.value; }
+  friend bool operator<=(Int a, Int b) { return a.value <= b.value; }
+  friend bool operator>=(Int a, Int b) { return a.value >= b.value; }
+  friend Int operator&(Int a, Int b) { return a.value & b.value; }
+  friend Int operator|(Int a, Int b) { return a.value | b.value; }
+  friend Int operator^(Int a, Int b) { return a.value ^ b.value; }
+  friend Int operator~(Int a) { return ~a.value; }
+  friend Int operator+(Int a) { return a; }
+
+  std::int64_t value;
+};
+
+Int operator+(Int a, Int b);
+Int operator-(Int a, Int b);
+Int operator*(Int a, Int b);
+Int operator/(Int a, Int b);
+Int operator%(Int a, Int b);
+Int operator<<(Int a, Int bits);
+Int operator>>(Int a, Int bits);
+Int operator-(Int a);
+Int abs(Int a);
+Int ceil_div(Int a, Int b);
+Int round_up(Int a, Int step);
+/// For the result of `pow`, `log2` or `sqrt` where an integer is needed.
+Int whole(double number);
+
+inline Int min(Int a, Int b) {
+  return b < a ? b : a;
+}
+inline Int max(Int a, Int b) {
+  return a < b ? b : a;
+}
+inline double min(double a, double b) {
+  return std::fmin(a, b);
+}
+inline double max(double a, double b) {
+  return std::fmax(a, b);
+}
+inline double abs(double a) {
+  return std::fabs(a);
+}
+using std::log2;
+using std::pow;
+using std::sqrt;
+
+template <class T, class... More>
+T min(T a, T b, T c, More... more) {
+  return min(min(a, b), c, more...);
+}
+template <class T, class... More>
+T max(T a, T b, T c, More... more) {
+  return max(max(a, b), c, more...);
+}
+
+template <class T>
+double real(T number) {
+  if constexpr (std::is_same_v<T, Int>) {
+    return static_cast<double>(number.value);
+  } else {
+    return static_cast<double>(number);
+  }
+}
+
+template <class T>
+bool truth(T number) {
+  return std::fpclassify(real(number)) != FP_ZERO;
+}
+
+/// A value as `print` shows it.
+template <class T>
+std::string text(const T& value) {
+  if constexpr (std::is_same_v<T, Int>) {
+    return std::to_string(value.value);
+  } else if constexpr (std::is_convertible_v<T, std::string>) {
+    return value;
+  } else {
+    return format_element(element_type_of<T>, &value);
+  }
+}
+
+/// Converts as C does, but fails where C would lose the value. A number fills a whole vector.
+template <class To, class From>
+To to(const From& value) {
+  if constexpr (std::is_same_v<To, From> || std::is_same_v<To, std::string>) {
+    return value;
+  } else if constexpr (std::is_same_v<From, Int>) {
+    return to<To>(value.value);
+  } else if constexpr (element_type_of<To>.width > 1) {
+    To vector{};
+    for (auto& component : vector.s)
+      component = to<std::remove_cvref_t<decltype(component)>>(value);
+    return vector;
+  } else if constexpr (std::is_same_v<To, bool>) {
+    return truth(value);
+  } else if constexpr (!Integer<To>) {
+    const To result = static_cast<To>(real(value));
+    if (std::isinf(real(result)) && !std::isinf(real(value))) {
+      fail_to_fit(text(value), element_type_of<To>);
+    }
+    return result;
+  } else if constexpr (Integer<From>) {
+    To result{};
+    if (__builtin_add_overflow(+value, 0, &result)) fail_to_fit(text(value), element_type_of<To>);
+    return result;
+  } else {
+    const double truncated = std::trunc(real(value));
+    const bool fits = truncated >= real(std::numeric_limits<To>::min()) &&
+                      truncated < std::ldexp(1.0, std::numeric_limits<To>::digits);
+    if (!fits) fail_to_fit(text(value), element_type_of<To>);
+    return static_cast<To>(truncated);
+  }
+}
+
+}  // namespace defg::rt

@@ -1,0 +1,54 @@
+#pragma once
+
+#include "defg/internal/buffer.hpp"
+
+namespace defg::rt {
+
+/// A scalar whose address a kernel takes. There it is a one-element buffer of `DeviceType`, which
+/// is filled rather than uploaded, so setting the scalar never waits for a device.
+template <class T, class DeviceType = T>
+class SharedScalar {
+ public:
+  SharedScalar(Run& run, const char* name) : cell_(run, name, [] { return Shape({1}, {}); }) {}
+
+  T get() {
+    if (kernel_has_written()) value_ = to<T>(cell_.view().front());
+    writes_seen_ = cell_.device_writes();
+    return value_;
+  }
+  void set(const T& value) {
+    value_ = value;
+    writes_seen_ = cell_.device_writes();
+    cell_is_outdated_ = true;
+  }
+  T& edit() {
+    set(get());
+    return value_;
+  }
+
+  void download() {
+    if (kernel_has_written()) cell_.download();
+  }
+  void force_download() { cell_.force_download(); }
+
+  Argument read() { return current_cell().read(); }
+  Argument update() { return current_cell().update(); }
+  Argument overwrite() { return current_cell().overwrite(); }
+  Argument unused() { return current_cell().unused(); }
+
+ private:
+  bool kernel_has_written() const { return writes_seen_ != cell_.device_writes(); }
+
+  Buffer<DeviceType>& current_cell() {
+    if (cell_is_outdated_) cell_.fill(to<DeviceType>(value_));
+    cell_is_outdated_ = false;
+    return cell_;
+  }
+
+  Buffer<DeviceType> cell_;
+  T value_{};
+  std::size_t writes_seen_ = 0;
+  bool cell_is_outdated_ = false;
+};
+
+}  // namespace defg::rt

@@ -1,0 +1,35 @@
+#pragma once
+
+#include <array>
+#include <cstddef>
+#include <string>
+#include <vector>
+
+namespace defg::rt {
+
+struct DeviceInfo {
+  enum class Kind { Gpu, Accelerator, Cpu };
+
+  std::string name;
+  std::string platform;
+  Kind kind = Kind::Cpu;
+  std::size_t compute_units = 1;
+  std::size_t megahertz = 1;
+  std::size_t memory = 0;
+  std::size_t largest_allocation = 0;
+  std::size_t local_memory = 0;
+  std::size_t most_group_items = 1;
+  std::array<std::size_t, 3> largest_group = {};
+  bool shares_host_memory = false;
+  bool has_double = false;
+};
+
+/// Indexes into `devices`, in the order of `choices` and best first within each. A choice is `any`,
+/// `all`, `gpu`, `cpu`, an index, or part of a name; a leading `=` forces the last reading.
+/// Throws if an index or a name matches nothing, or if nothing at all is chosen.
+std::vector<std::size_t> choose_devices(const std::vector<DeviceInfo>& devices,
+                                        const std::vector<std::string>& choices);
+
+std::string describe_devices(const std::vector<DeviceInfo>& devices);
+
+}  // namespace defg::rt

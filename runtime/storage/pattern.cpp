@@ -1,0 +1,37 @@
+#include "storage/pattern.hpp"
+
+#include <algorithm>
+#include <bit>
+#include <cstring>
+
+namespace defg::rt {
+
+Pattern::Pattern(std::span<const std::byte> element) {
+  std::size_t period = 1;
+  while (element.size() % period != 0 ||
+         !std::ranges::equal(element.subspan(period), element.first(element.size() - period))) {
+    ++period;
+  }
+  unit_.assign(element.begin(), element.begin() + static_cast<std::ptrdiff_t>(period));
+}
+
+bool Pattern::suits_devices() const {
+  return std::has_single_bit(unit_.size()) && unit_.size() <= 128;
+}
+
+void Pattern::fill(std::span<std::byte> bytes) const {
+  if (unit_.size() == 1) {
+    std::memset(bytes.data(), static_cast<int>(unit_[0]), bytes.size());
+    return;
+  }
+  // Doubling, up to a block that stays in the cache.
+  const std::size_t block = unit_.size() * 1024;
+  for (std::size_t done = 0; done < bytes.size();) {
+    const std::size_t count =
+        std::min(done == 0 ? unit_.size() : std::min(done, block), bytes.size() - done);
+    std::memcpy(bytes.data() + done, done == 0 ? unit_.data() : bytes.data(), count);
+    done += count;
+  }
+}
+
+}  // namespace defg::rt

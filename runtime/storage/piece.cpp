@@ -1,0 +1,64 @@
+#include "storage/piece.hpp"
+
+#include <array>
+
+namespace defg::rt {
+
+Piece::Piece(Device& device, Span window, std::shared_ptr<std::byte> host_block)
+    : window_(window),
+      host_block_(std::move(host_block)),
+      reservation_(device.memory().reserve(window.size())),
+      handle_(device.context(), CL_MEM_READ_WRITE | (is_host_memory() ? CL_MEM_USE_HOST_PTR : 0),
+              window.size(), is_host_memory() ? host_block_.get() + window.begin : nullptr) {}
+
+cl::Event Piece::upload(cl::CommandQueue& queue, const std::byte* host, Span span) const {
+  if (is_host_memory()) return hand_over(queue, CL_MAP_WRITE_INVALIDATE_REGION, span);
+  cl::Event done;
+  queue.enqueueWriteBuffer(handle_, CL_FALSE, span.begin - window_.begin, span.size(),
+                           host + span.begin, nullptr, &done);
+  return done;
+}
+
+cl::Event Piece::download(cl::CommandQueue& queue, std::byte* host, Span span) const {
+  if (is_host_memory()) return hand_over(queue, CL_MAP_READ, span);
+  cl::Event done;
+  queue.enqueueReadBuffer(handle_, CL_FALSE, span.begin - window_.begin, span.size(),
+                          host + span.begin, nullptr, &done);
+  return done;
+}
+
+/// Mapping costs nothing where memory is really shared, and a driver that keeps a copy of its own
+/// brings the two into step.
+cl::Event Piece::hand_over(cl::CommandQueue& queue, cl_map_flags flags, Span span) const {
+  cl::Event done;
+  void* const mapped =
+      queue.enqueueMapBuffer(handle_, CL_FALSE, flags, span.begin - window_.begin, span.size());
+  queue.enqueueUnmapMemObject(handle_, mapped, nullptr, &done);
+  return done;
+}
+
+cl::Event Piece::fill(cl::CommandQueue& queue, const Pattern& pattern, Span span) const {
+  const std::size_t offset = span.begin - window_.begin;
+  std::span<const std::byte> unit = pattern.unit();
+  // Drivers fill fastest a word at a time.
+  std::array<std::byte, 4> word{};
+  if (unit.size() < word.size() && (offset | span.size()) % word.size() == 0) {
+    pattern.fill(word);
+    unit = word;
+  }
+  cl::Event done;
+  const cl_int status = clEnqueueFillBuffer(queue(), handle_(), unit.data(), unit.size(), offset,
+                                            span.size(), 0, nullptr, &done());
+  if (status != CL_SUCCESS) throw cl::Error(status, "clEnqueueFillBuffer");
+  return done;
+}
+
+cl::Event Piece::copy(cl::CommandQueue& queue, const Piece& source, Span from,
+                      std::size_t to) const {
+  cl::Event done;
+  queue.enqueueCopyBuffer(source.handle_, handle_, from.begin - source.window_.begin,
+                          to - window_.begin, from.size(), nullptr, &done);
+  return done;
+}
+
+}  // namespace defg::rt

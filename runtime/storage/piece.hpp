@@ -1,0 +1,39 @@
+#pragma once
+
+#include <memory>
+
+#include "device/device.hpp"
+#include "storage/pattern.hpp"
+
+namespace defg::rt {
+
+/// A device's allocation for one window of a buffer. Spans are in the whole buffer's bytes, and
+/// no command waits.
+class Piece {
+ public:
+  /// Windows start at a multiple of this, so that a kernel's pointer keeps every alignment.
+  static constexpr std::size_t alignment = 128;
+
+  /// Given a `host_block`, the device works on that memory instead of a copy.
+  Piece(Device& device, Span window, std::shared_ptr<std::byte> host_block = nullptr);
+
+  Span window() const { return window_; }
+  const cl::Buffer& handle() const { return handle_; }
+  bool is_host_memory() const { return host_block_ != nullptr; }
+
+  cl::Event upload(cl::CommandQueue& queue, const std::byte* host, Span span) const;
+  cl::Event download(cl::CommandQueue& queue, std::byte* host, Span span) const;
+  cl::Event fill(cl::CommandQueue& queue, const Pattern& pattern, Span span) const;
+  /// `source` is on the same device, and does not overlap the destination.
+  cl::Event copy(cl::CommandQueue& queue, const Piece& source, Span from, std::size_t to) const;
+
+ private:
+  cl::Event hand_over(cl::CommandQueue& queue, cl_map_flags flags, Span span) const;
+
+  Span window_;
+  std::shared_ptr<std::byte> host_block_;
+  std::shared_ptr<void> reservation_;
+  cl::Buffer handle_;
+};
+
+}  // namespace defg::rt

@@ -1,0 +1,82 @@
+#pragma once
+
+#include <map>
+#include <set>
+#include <span>
+
+#include "device/session.hpp"
+#include "storage/host_traffic.hpp"
+#include "storage/piece.hpp"
+
+namespace defg::rt {
+
+/// The bytes of one buffer: at most one allocation on the host and one on each device, each made
+/// when first needed. It moves only what a place lacks.
+class Storage final : public Tenant {
+ public:
+  /// All zeros.
+  Storage(Session& session, const char* name, std::size_t size, std::size_t element_size);
+  Storage(const Storage&) = delete;
+  Storage& operator=(const Storage&) = delete;
+  ~Storage();
+
+  Span all() const { return {0, size_}; }
+  const Residency& residency() const { return residency_; }
+  /// The name appears in messages.
+  void rename(const char* name) { name_ = name; }
+
+  /// Touches no memory: each place fills its own when it needs the bytes.
+  void fill(Pattern pattern);
+  /// Copies within the place where each part of the source is current, and so moves nothing.
+  void copy_from(Storage& source, Span from, std::size_t to, Place preferred);
+
+  // On the host. Pointers are to the start of the buffer.
+  void start_download(Span span);
+  const std::byte* read_on_host(Span span);
+  /// The caller replaces all of `span`.
+  std::byte* write_on_host(Span span);
+  HostMemory lend();
+  void take_back(HostMemory memory);
+  /// Moves to pinned memory once that would have paid for itself. Host pointers do not survive.
+  void pin_if_worthwhile();
+
+  // On a device.
+  /// Protects the device's piece from eviction during the current statement.
+  void keep_on(Device& device);
+  /// Makes sure that the device has room for `span`, without bringing the contents.
+  bool try_to_hold(Device& device, Span span);
+  const Piece& hold(Device& device, Span span);
+  /// Brings what the device lacks of `span`, which it must hold.
+  void upload(Device& device, Span span);
+  void written_on(Device& device, Span span) { residency_.written_in(device.place(), span); }
+  /// Records a queued command that uses the device's piece.
+  void used_on(Device& device, const cl::Event& done);
+  void leave(std::size_t device) override;
+  /// Makes the next transfer to `place` copy everything again, where another place has it.
+  void forget_copy_in(Place place);
+
+ private:
+  std::byte* host_bytes();
+  void count_transfer(Device& device, Span span);
+  void send(Device& device, const Piece& piece, Span span);
+  /// Takes home what only the device has of `span`, and gives up the device's claim to it.
+  void vacate(Device& device, Span span);
+  bool copy_on_device(Device& device, Storage& source, Span from, Span to);
+
+  Session& session_;
+  const char* name_;
+  std::size_t size_;
+  std::size_t element_size_;
+  Residency residency_;
+  Pattern pattern_;
+  HostMemory host_;
+  const std::byte* lent_bytes_ = nullptr;
+  std::map<std::size_t, Piece> pieces_;
+  std::set<Device*> landlords_;  ///< The devices that may ask it to leave.
+  /// After the memory that it protects, so that it is destroyed first.
+  HostTraffic traffic_;
+  std::size_t bytes_moved_ = 0;
+  Device* bus_device_ = nullptr;  ///< The last device that bytes were really copied to or from.
+};
+
+}  // namespace defg::rt
