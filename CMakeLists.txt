@@ -11,6 +11,16 @@ list(APPEND CMAKE_MODULE_PATH "${PROJECT_SOURCE_DIR}/cmake")
 include(BuildSettings)
 
 add_subdirectory(runtime)
+add_subdirectory(src)
+include(AddDefgProgram)
+include(Install)
+
+if(DEFG_BUILD_EXAMPLES)
+  add_subdirectory(examples)
+endif()
+if(DEFG_BUILD_BENCHMARKS)
+  add_subdirectory(benchmarks)
+endif()
 
 if(DEFG_BUILD_TESTS)
   enable_testing()

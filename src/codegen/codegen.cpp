@@ -1,0 +1,58 @@
+#include "codegen/codegen.hpp"
+
+#include "codegen/parts.hpp"
+#include "ir/literals.hpp"
+#include "ir/spelling.hpp"
+#include "ir/text.hpp"
+
+namespace defg::codegen {
+namespace {
+
+std::string devices_code(const ir::Program& plan) {
+  if (plan.devices.empty()) return ir::quote("any");
+  return ir::join(plan.devices.front().choices, ", ", [](const ir::DeviceChoice& choice) {
+    // The mark keeps a device that is called "all" or "2" apart from those choices.
+    return ir::quote(choice.kind == ir::DeviceChoice::Kind::Named
+                         ? "=" + choice.name_part
+                         : std::string(ir::spelling(choice.kind)));
+  });
+}
+
+std::vector<Fields> includes_of(const ir::Program& plan) {
+  std::vector<Fields> includes;
+  includes.reserve(plan.includes.size());
+  for (const ir::Name& include : plan.includes) {
+    includes.push_back({{"include", include.text}, {"line", include.at.line}});
+  }
+  return includes;
+}
+
+}  // namespace
+
+GeneratedCode generate(const ir::Program& plan, const std::string& header_name) {
+  Context context(plan);
+  const std::vector<Fields> units = embedded_units(context);
+  const Lines statements = statements_code(plan.body, context);  // Collects the morsels.
+  const auto address_of = [](const Fields& unit) { return "&" + unit.at("name").text; };
+  const std::string source = context.emit(
+      "source", {{"file", context.file_literal()},
+                 {"path", ir::quote(plan.file)},
+                 {"header", header_name},
+                 {"application", ir::quote(plan.name.text)},
+                 {"program", context.own_names("Program")},
+                 {"info", context.own_names("program_info")},
+                 {"units", units},
+                 {"sources", ir::join(units, ", ", address_of)},
+                 {"devices", devices_code(plan)},
+                 {"declarations", indent(declarations_code(context), 1)},
+                 {"inputs", indent(inputs_code(context), 2)},
+                 {"statements", indent(statements, 2)},
+                 {"outputs", indent(outputs_code(context), 2)},
+                 {"flags", indent(flags_code(context), 3)},
+                 {"includes", includes_of(plan)},
+                 {"morsels", context.morsels},
+                 {"has_host_code", !context.morsels.empty() || !plan.includes.empty()}});
+  return {header_code(context) + "\n", source + "\n"};
+}
+
+}  // namespace defg::codegen

@@ -1,0 +1,32 @@
+#include "codegen/context.hpp"
+
+#include <fmt/core.h>
+
+#include "ir/literals.hpp"
+
+namespace defg::codegen {
+
+std::string Context::file_literal() const {
+  return ir::quote(plan.file.substr(plan.file.rfind('/') + 1));
+}
+
+std::string Context::type_name(const ir::Type& type) const {
+  if (type.is_struct()) return namespace_name() + "::" + cpp_struct_name(type.struct_name);
+  if (type.is_string()) return "std::string";
+  if (type.is_vector() || type.base == ir::Type::Base::Half) return "defg::" + type.name();
+  if (type.is_real() || type.base == ir::Type::Base::Bool) return type.name();
+  return fmt::format("std::{}int{}_t", type.is_unsigned() ? "u" : "", 8 * type.size());
+}
+
+std::string Context::line_mark(ir::Location at, const std::string& comment) {
+  return emit("line", {{"line", at.line}, {"text", comment}});
+}
+
+std::string Context::emit(const std::string& name, Fields fields) {
+  fields.emplace("run", own_names("run"));
+  fields.emplace("command", own_names("command"));
+  fields.emplace("namespace", namespace_name());
+  return render(name, fields);
+}
+
+}  // namespace defg::codegen

@@ -1,0 +1,64 @@
+#include <set>
+
+#include "codegen/expressions.hpp"
+#include "codegen/parts.hpp"
+#include "ir/literals.hpp"
+#include "ir/text.hpp"
+
+namespace defg::codegen {
+namespace {
+
+std::string buffer_code(const ir::Variable& buffer, Fields fields, Context& context) {
+  // The runtime remembers these, to say which one changed the buffer's size.
+  std::set<std::string> seen;
+  Lines scalars;
+  bool uses_members = false;
+  for (const ir::Expr& size : buffer.sizes) {
+    ir::for_each_term(size, [&](const ir::Expr& term) {
+      if (term.kind != ir::Expr::Kind::Name && term.kind != ir::Expr::Kind::Element) return;
+      uses_members = true;
+      const std::string text = ir::to_text(term);
+      if (context.declarations.variable(term.text) == nullptr || !term.type->is_number() ||
+          !seen.insert(text).second) {
+        return;
+      }
+      scalars.push_back(render("watched_scalar",
+                               {{"label", ir::quote(text)}, {"value", value_code(term, context)}}));
+    });
+  }
+  fields.emplace("sizes", integer_list_code(buffer.sizes, context));
+  fields.emplace("scalars", ir::join(scalars, ", "));
+  fields.emplace("captures", uses_members);
+  return context.emit("buffer", fields);
+}
+
+std::string variable_code(const ir::Variable& variable, Context& context) {
+  Fields fields{{"name", cpp_name(variable.name.text)},
+                {"label", ir::quote(variable.name.text)},
+                {"type", context.type_name(variable.type)}};
+  if (variable.is_buffer()) return buffer_code(variable, fields, context);
+  if (!variable.device_type) return render("scalar", fields);
+  if (variable.device_type != variable.type) {
+    fields.emplace("device_type", context.type_name(*variable.device_type));
+  }
+  return context.emit("shared_scalar", fields);
+}
+
+}  // namespace
+
+Lines declarations_code(Context& context) {
+  Lines lines;
+  for (const ir::Constant& constant : context.plan.constants) {
+    lines.push_back(render("constant", {{"type", context.type_name(*constant.definition.type)},
+                                        {"name", cpp_name(constant.name.text)},
+                                        {"value", constant_code(*constant.value)}}));
+  }
+  for (const ir::Variable& variable : context.plan.variables) {
+    lines.push_back(variable_code(variable, context));
+  }
+  const Lines kernels = kernels_code(context);
+  lines.insert(lines.end(), kernels.begin(), kernels.end());
+  return lines;
+}
+
+}  // namespace defg::codegen

@@ -1,0 +1,33 @@
+#pragma once
+
+#include <map>
+#include <set>
+#include <string>
+
+#include "ir/program.hpp"
+
+namespace defg::codegen {
+
+/// A program's name in C++: with a trailing `_` if it is a keyword or a macro.
+std::string cpp_name(const std::string& name);
+/// The same for a struct, which must not hide a namespace that generated code uses either.
+std::string cpp_struct_name(const std::string& name);
+
+/// `--image-size` for `IMAGE_SIZE`. Empty if the variable has no flag of that kind.
+std::string input_flag(const ir::Variable& variable);
+std::string output_flag(const ir::Variable& variable);
+
+/// Names for what generated code declares on its own account, kept apart from the program's.
+class OwnNames {
+ public:
+  explicit OwnNames(const ir::Program& program);
+
+  /// `wanted`, with as many trailing `_` as it takes. Asking again gives the same answer.
+  const std::string& operator()(const std::string& wanted);
+
+ private:
+  std::set<std::string> taken_;
+  std::map<std::string, std::string> chosen_;
+};
+
+}  // namespace defg::codegen

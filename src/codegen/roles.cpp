@@ -1,0 +1,84 @@
+// Inputs and outputs, as the flags and files of a command.
+#include "codegen/expressions.hpp"
+#include "codegen/parts.hpp"
+#include "ir/literals.hpp"
+#include "ir/text.hpp"
+
+namespace defg::codegen {
+namespace {
+
+Fields fields_of(const ir::Variable& variable, const std::string& flag, const Context& context) {
+  return {{"name", cpp_name(variable.name.text)},     {"label", ir::quote(variable.name.text)},
+          {"type", context.type_name(variable.type)}, {"flag", flag.empty() ? "" : ir::quote(flag)},
+          {"help", ir::quote(variable.help)},         {"rank", variable.sizes.size()}};
+}
+
+std::string size_scalars_code(const ir::Variable& buffer, const Context& context) {
+  return ir::join(buffer.sizes, ", ", [&](const ir::Expr& size) -> std::string {
+    const ir::Variable* const scalar =
+        size.kind == ir::Expr::Kind::Name ? context.declarations.variable(size.text) : nullptr;
+    if (scalar == nullptr || !scalar->is_size_scalar) return "rt::SizeScalar()";
+    return render("watched_scalar",
+                  {{"label", ir::quote(size.text)}, {"value", scalar_reference_code(*scalar)}});
+  });
+}
+
+}  // namespace
+
+Lines flags_code(Context& context) {
+  Lines lines;
+  for (const ir::Variable& variable : context.plan.variables) {
+    if (variable.is_input()) {
+      Fields fields = fields_of(variable, input_flag(variable), context);
+      if (variable.initial) fields.emplace("default", ir::quote(ir::to_text(*variable.initial)));
+      if (variable.is_size_scalar) fields.emplace("default", ir::quote("the input's size"));
+      lines.push_back(render(variable.is_buffer() ? "input_flag" : "scalar_flag", fields));
+    }
+    if (const std::string flag = output_flag(variable); !flag.empty()) {
+      lines.push_back(render("output_flag", fields_of(variable, flag, context)));
+    }
+  }
+  return lines;
+}
+
+Lines inputs_code(Context& context) {
+  // The order in which the language binds things.
+  Lines scalars;
+  Lines files;
+  Lines initial_values;
+  Lines shape_checks;
+  for (const ir::Variable& variable : context.plan.variables) {
+    Fields fields = fields_of(variable, input_flag(variable), context);
+    const std::string mark = context.line_mark(variable.name.at) + " ";
+    if (variable.is_input() && variable.is_buffer()) {
+      fields.emplace("size_scalars", size_scalars_code(variable, context));
+      files.push_back(mark + context.emit("read_buffer", fields));
+      shape_checks.push_back(mark + context.emit("check_shape", fields));
+    } else if (variable.is_input()) {
+      fields.emplace("scalar", scalar_reference_code(variable));
+      scalars.push_back(context.emit("read_scalar", fields));
+    }
+    if (variable.initial) {
+      fields.emplace("assignment", assignment_code(variable, *variable.initial, context));
+      initial_values.push_back(mark + context.emit("initial_value", fields));
+    }
+  }
+  for (const Lines* later : {&files, &initial_values, &shape_checks}) {
+    scalars.insert(scalars.end(), later->begin(), later->end());
+  }
+  return scalars;
+}
+
+Lines outputs_code(Context& context) {
+  Lines lines;
+  for (const ir::Variable& variable : context.plan.variables) {
+    if (!variable.is_output()) continue;
+    Fields fields = fields_of(variable, output_flag(variable), context);
+    fields.emplace("value", value_code(ir::name_expr(variable.name), context));
+    lines.push_back(context.line_mark(variable.name.at) + " " +
+                    context.emit(variable.is_buffer() ? "write_buffer" : "write_scalar", fields));
+  }
+  return lines;
+}
+
+}  // namespace defg::codegen

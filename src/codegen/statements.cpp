@@ -1,0 +1,172 @@
+#include <fmt/core.h>
+
+#include <algorithm>
+
+#include "codegen/expressions.hpp"
+#include "codegen/parts.hpp"
+#include "ir/text.hpp"
+
+namespace defg::codegen {
+namespace {
+
+class StatementWriter {
+ public:
+  explicit StatementWriter(Context& context) : context_(context) {}
+
+  std::string operator()(const ir::Execute& execute) { return launch_code(execute, context_); }
+
+  std::string operator()(const ir::Call& call) {
+    return call_code(cpp_name(call.function.text), call.arguments);
+  }
+
+  std::string operator()(const ir::Code& code) {
+    const std::string name =
+        context_.own_names(fmt::format("code_{}", context_.morsels.size() + 1));
+    // With this margin, the C++ compiler's columns are right for the first line too.
+    const std::string margin(static_cast<std::size_t>(std::clamp(code.text_at.column, 1, 200) - 1),
+                             ' ');
+    context_.morsels.push_back(
+        {{"name", name},
+         {"parameters", parameters_code(code.arguments, "[[maybe_unused]] ", context_)},
+         {"line", std::max(code.text_at.line, 1)},
+         {"text", margin + code.text}});
+    return call_code(name, code.arguments);
+  }
+
+  std::string operator()(const ir::Set& set) {
+    const ir::Variable& target = *context_.declarations.variable(set.target.text);
+    if (!target.is_buffer()) return assignment_code(target, set.value, context_);
+    return render(set.index ? "set_element" : "fill",
+                  {{"name", cpp_name(target.name.text)},
+                   {"index", set.index ? integer_code(*set.index, context_) : ""},
+                   {"value", value_code(set.value, target.type, context_)}});
+  }
+
+  std::string operator()(const ir::Swap& swap) {
+    return render("swap",
+                  {{"first", cpp_name(swap.first.text)}, {"second", cpp_name(swap.second.text)}});
+  }
+
+  std::string operator()(const ir::Copy& copy) {
+    return render("copy", {{"source", region_code(copy.source)},
+                           {"destination", region_code(copy.destination)},
+                           {"on_device", copy.on_device}});
+  }
+
+  std::string operator()(const ir::Sequence& sequence) {
+    const std::size_t depth = context_.sequences.size() + 1;
+    const bool has_entry = !sequence.on_entry.empty();
+    const std::string counter = sequence.counter
+                                    ? cpp_name(sequence.counter->text)
+                                    : context_.own_names(fmt::format("sequence_{}", depth));
+    Fields fields{{"counter", counter},
+                  {"bounds", integer_list_code(sequence.bounds, context_)},
+                  {"on_entry", block_code(sequence.on_entry)}};
+    context_.sequences.push_back(counter);
+    fields.emplace("body", indent(statements_code(sequence.body, context_), has_entry ? 2 : 1));
+    context_.sequences.pop_back();
+    return render(has_entry ? "sequence_with_entry" : "sequence", fields);
+  }
+
+  std::string operator()(const ir::Loop& loop) {
+    Lines body = statements_code(loop.body, context_);
+    body.push_back(context_.line_mark(loop.condition.at));
+    return render("loop", {{"body", indent(body, 1)},
+                           {"condition", condition_code(loop.condition, context_)}});
+  }
+
+  std::string operator()(const ir::If& branch) {
+    return render("if", {{"condition", condition_code(branch.condition, context_)},
+                         {"then", block_code(branch.then_body)},
+                         {"else", block_code(branch.else_body)}});
+  }
+
+  std::string operator()(const ir::Require& require) {
+    const ir::Expr message{ir::Expr::Kind::String, require.message};
+    return render("require", {{"condition", condition_code(require.condition, context_)},
+                              {"message", value_code(message, context_)}});
+  }
+
+  std::string operator()(const ir::Print& print) {
+    return render("print", {{"items", ir::join(print.items, ", ", [&](const ir::Expr& item) {
+                               const std::string code = value_code(item, context_);
+                               return item.type->is_string() ? code : "rt::text(" + code + ")";
+                             })}});
+  }
+
+  std::string operator()(const ir::Transfer& transfer) {
+    const bool is_forced = transfer.when == ir::Transfer::When::Forced;
+    const char* const direction = transfer.to == ir::Side::Device ? "upload" : "download";
+    return render("transfer",
+                  {{"name", cpp_name(transfer.variable)},
+                   {"action", fmt::format("{}{}", is_forced ? "force_" : "", direction)},
+                   {"if_stale", transfer.when == ir::Transfer::When::IfStale},
+                   {"reason", transfer.reason}});
+  }
+
+  std::string operator()(const ir::Remark& /*remark*/) { return ""; }
+
+ private:
+  std::string block_code(const ir::Block& block) {
+    return indent(statements_code(block, context_), 1);
+  }
+
+  std::string region_code(const ir::Region& region) {
+    return render("region", {{"name", cpp_name(region.buffer.text)},
+                             {"bounds", integer_list_code(region.bounds, context_)}});
+  }
+
+  std::string argument_code(const ir::Argument& argument) {
+    const ir::Variable* const variable = context_.declarations.variable(argument.expr.text);
+    if (variable == nullptr) {
+      return fmt::format("rt::to<{}>({})", context_.type_name(*argument.expr.type),
+                         value_code(argument.expr, context_));
+    }
+    if (!argument.by_reference) return value_code(argument.expr, context_);
+    if (!variable->is_buffer()) return scalar_reference_code(*variable);
+    return render("by_reference", {{"name", cpp_name(variable->name.text)},
+                                   {"use", argument.overwrites ? "lend_zeroed"
+                                           : argument.writes   ? "lend"
+                                                               : "view"}});
+  }
+
+  std::string call_code(const std::string& function, const std::vector<ir::Argument>& arguments) {
+    Lines passed;
+    std::vector<Fields> returned;
+    for (const ir::Argument& argument : arguments) {
+      passed.push_back(argument_code(argument));
+      if (argument.writes && context_.declarations.buffer(argument.expr.text) != nullptr) {
+        returned.push_back({{"name", cpp_name(argument.expr.text)}});
+      }
+    }
+    return context_.emit(
+        "call",
+        {{"function", function}, {"arguments", ir::join(passed, ", ")}, {"returned", returned}});
+  }
+
+  Context& context_;
+};
+
+}  // namespace
+
+Lines statements_code(const ir::Block& block, Context& context) {
+  Lines lines;
+  // Uploads wait here for the line mark of the statement that they serve.
+  Lines uploads;
+  for (const ir::Statement& statement : block) {
+    if (statement.as<ir::Remark>() != nullptr) continue;
+    const auto* transfer = statement.as<ir::Transfer>();
+    if (transfer == nullptr) {
+      lines.push_back((lines.empty() ? "" : "\n") +
+                      context.line_mark(statement.at, ir::to_text(statement)));
+      lines.insert(lines.end(), uploads.begin(), uploads.end());
+      uploads.clear();
+    }
+    const bool is_upload = transfer != nullptr && transfer->to == ir::Side::Device;
+    (is_upload ? uploads : lines).push_back(std::visit(StatementWriter(context), statement.node));
+  }
+  lines.insert(lines.end(), uploads.begin(), uploads.end());
+  return lines;
+}
+
+}  // namespace defg::codegen

@@ -1,0 +1,119 @@
+#include "driver/arguments.hpp"
+
+#include <CLI/CLI.hpp>
+#include <algorithm>
+#include <map>
+
+#include "driver/front_end.hpp"
+#include "ir/source_file.hpp"
+
+namespace defg::driver {
+namespace {
+
+using Action = Arguments::Action;
+
+constexpr const char* other_forms = R"(Other forms:
+  defgc build FILE [HOST.cpp ...] -o EXE          translate, and compile with $CXX
+  defgc run FILE [HOST.cpp ...] [program's flags]  build into the cache and run
+  defgc devices                                    list devices with their indexes)";
+
+/// Everything from the first flag after FILE is the program's.
+std::vector<std::string> take_program_flags(std::vector<std::string>& words) {
+  const auto is_flag = [](const std::string& word) { return word.starts_with('-'); };
+  auto file = words.begin();
+  while (file != words.end() && is_flag(*file)) {
+    const bool has_separate_value =
+        *file == "-I" || *file == "-D" || *file == "-O" || *file == "-W";
+    file += has_separate_value && file + 1 != words.end() ? 2 : 1;
+  }
+  const auto first = std::find_if(file, words.end(), is_flag);
+  std::vector<std::string> flags(first, words.end());
+  words.erase(first, words.end());
+  return flags;
+}
+
+void add_translation_options(CLI::App& app, TranslateOptions& options) {
+  app.add_option("FILE", options.file, "A .defg program, or its XML form")->required();
+  app.add_option("-I", options.include_folders, "Also seek kernels and includes here")
+      ->type_name("DIR")
+      ->allow_extra_args(false);
+  app.add_option("-D", options.defines, "Override a const")
+      ->type_name("NAME=VALUE")
+      ->allow_extra_args(false);
+  app.add_option_function<int>(
+         "-O", [&](int level) { options.optimize = level > 0; },
+         "-O0 copies every argument around every statement")
+      ->type_name("LEVEL")
+      ->take_last();
+  app.add_option_function<std::string>(
+         "-W", [&](const std::string&) { options.warnings_are_errors = true; },
+         "-Werror makes warnings errors")
+      ->check(CLI::IsMember({"error"}))
+      ->take_last();
+}
+
+void add_reports(CLI::App& app, Arguments& arguments) {
+  static const std::map<std::string, Action> forms{
+      {"xml", Action::EmitXml}, {"plan", Action::EmitPlan}, {"dot", Action::EmitDot}};
+  app.add_option("-o", arguments.output, "The C++ source; the header goes beside it")
+      ->type_name("OUT.cpp");
+  app.add_option("--depfile", arguments.depfile, "Write a Make rule that lists the kernel files")
+      ->type_name("FILE");
+  app.add_flag_callback(
+      "--no-main", [] { throw ir::Failure("--no-main (library mode) is not supported yet"); },
+      "Generate a library (not supported yet)");
+  CLI::Option* const check = app.add_flag_callback(
+      "--check", [&] { arguments.action = Action::Check; }, "Diagnose only");
+  CLI::Option* const explain = app.add_flag_callback(
+      "--explain", [&] { arguments.action = Action::Explain; },
+      "Say what moves at each line, and why");
+  app.add_option_function<std::string>(
+         "--emit", [&](const std::string& form) { arguments.action = forms.at(form); },
+         "Print the XML tree before or after optimisation, or a Graphviz picture")
+      ->check(CLI::IsMember({"xml", "plan", "dot"}))
+      ->excludes(check, explain);
+  explain->excludes(check);
+  app.set_version_flag("--version", "defgc " DEFG_VERSION);
+  app.footer(other_forms);
+}
+
+}  // namespace
+
+std::optional<Arguments> parse_arguments(std::vector<std::string> words) {
+  static const std::map<std::string, Action> commands{
+      {"build", Action::Build}, {"run", Action::Run}, {"devices", Action::ListDevices}};
+  Arguments arguments;
+  CLI::App app("Translates a DEFG program and its OpenCL kernels into C++.", "defgc");
+  if (!words.empty() && commands.contains(words.front())) {
+    arguments.action = commands.at(words.front());
+    app.name("defgc " + words.front());
+    words.erase(words.begin());
+  }
+
+  if (arguments.action != Action::ListDevices) {
+    add_translation_options(app, arguments.request.translation);
+  }
+  if (arguments.action == Action::Translate) add_reports(app, arguments);
+  if (arguments.action == Action::Build || arguments.action == Action::Run) {
+    app.add_option("HOST", arguments.request.host_sources, "C++ files that define the functions")
+        ->check(CLI::ExistingFile);
+  }
+  if (arguments.action == Action::Build) {
+    app.add_option("-o", arguments.output, "The executable")->type_name("EXE")->required();
+    app.add_option("--depfile", arguments.depfile, "Write a Make rule that lists the kernel files");
+  }
+  if (arguments.action == Action::Run) arguments.program_flags = take_program_flags(words);
+
+  try {
+    std::ranges::reverse(words);
+    app.parse(words);
+  } catch (const CLI::Success& request) {
+    app.exit(request);
+    return std::nullopt;
+  } catch (const CLI::ParseError& error) {
+    throw UsageError(std::string(error.what()) + "\nTry '" + app.get_name() + " --help'.");
+  }
+  return arguments;
+}
+
+}  // namespace defg::driver

@@ -1,0 +1,73 @@
+#include "driver/output.hpp"
+
+#include <fmt/core.h>
+
+#include <deque>
+#include <filesystem>
+#include <set>
+
+#include "codegen/codegen.hpp"
+#include "defg/internal/output_file.hpp"
+#include "driver/front_end.hpp"
+
+namespace defg::driver {
+namespace {
+
+namespace fs = std::filesystem;
+
+std::string make_escaped(const std::string& path) {
+  std::string escaped;
+  for (const char byte : path) {
+    if (byte == ' ' || byte == '#' || byte == '\t') escaped += '\\';
+    if (byte == '$') escaped += '$';
+    escaped += byte;
+  }
+  return escaped;
+}
+
+}  // namespace
+
+std::vector<OutputText> generated_files(const ir::Program& plan, const std::string& source_path) {
+  const fs::path header = fs::path(source_path).replace_extension(".hpp");
+  const std::string header_name = header.filename();
+  if (header == source_path) throw UsageError("-o names the source; the header goes beside it");
+  if (header_name.find_first_of("\"\n\r") != std::string::npos) {
+    throw UsageError(fmt::format("C++ cannot include a file named '{}'; use -o", header_name));
+  }
+  codegen::GeneratedCode code = codegen::generate(plan, header_name);
+  return {{source_path, std::move(code.source)}, {header, std::move(code.header)}};
+}
+
+std::string depfile_text(const std::string& target, const std::string& input,
+                         const ir::Program& program) {
+  std::set<std::string> kernels;
+  for (const std::string& file : program.kernel_files) {
+    kernels.insert(make_escaped(fs::weakly_canonical(fs::absolute(file))));
+  }
+  std::string text = make_escaped(target) + ": " + make_escaped(fs::absolute(input));
+  for (const std::string& file : kernels) text += " \\\n  " + file;
+  text += "\n";
+  // With a rule of its own, a header that is later deleted does not stop Make.
+  for (const std::string& file : kernels) text += file + ":\n";
+  return text;
+}
+
+void protect_inputs(const std::string& output, const std::vector<std::string>& inputs) {
+  for (const std::string& input : inputs) {
+    std::error_code missing;
+    if (fs::equivalent(output, input, missing)) {
+      throw UsageError(fmt::format("the output '{}' would overwrite an input", output));
+    }
+  }
+}
+
+void write_files(const std::vector<OutputText>& files) {
+  std::deque<rt::OutputFile> pending;
+  for (const OutputText& file : files) {
+    pending.emplace_back(file.path).write(std::as_bytes(std::span(file.text)));
+    pending.back().close();
+  }
+  for (rt::OutputFile& file : pending) file.commit();
+}
+
+}  // namespace defg::driver

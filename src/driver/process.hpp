@@ -1,0 +1,20 @@
+// Other programs. No shell is involved, so arguments arrive exactly as they are.
+#pragma once
+
+#include <string>
+#include <vector>
+
+namespace defg::driver {
+
+using CommandLine = std::vector<std::string>;
+
+/// Waits for the program, and returns whether it succeeded. Throws if it cannot be started.
+bool run_process(const CommandLine& command);
+
+/// Replaces this process with `executable`, which gets `arguments` from `argv[0]` on.
+[[noreturn]] void become(const std::string& executable, const CommandLine& arguments);
+
+/// Splits at spaces, keeping double-quoted parts together.
+CommandLine split_words(const std::string& text);
+
+}  // namespace defg::driver
