@@ -1,0 +1,39 @@
+#include "harness/devices.hpp"
+
+#include <iostream>
+
+#include "device/discovery.hpp"
+#include "device/settings.hpp"
+#include "planning/device_choice.hpp"
+
+namespace bench {
+namespace {
+
+namespace rt = defg::rt;
+
+std::vector<std::size_t> chosen_from(const rt::InstalledDevices& installed) {
+  std::vector<std::string> choices = rt::Settings::from_environment().devices;
+  if (choices.empty()) choices.emplace_back("any");
+  return rt::choose_devices(installed.infos, choices);
+}
+
+}  // namespace
+
+cl::Device first_device() {
+  const rt::InstalledDevices installed = rt::discover_devices();
+  return installed.handles[chosen_from(installed).front()];
+}
+
+void print_devices() {
+  const rt::InstalledDevices installed = rt::discover_devices();
+  const std::vector<std::size_t> chosen = chosen_from(installed);
+  std::string names;
+  for (const std::size_t index : chosen) {
+    names += (names.empty() ? "" : " + ") + installed.infos[index].name;
+  }
+  const bool on_gpu = installed.infos[chosen.front()].kind == rt::DeviceInfo::Kind::Gpu;
+  std::cout << "devices = " << names << "\non_gpu = " << on_gpu
+            << "\ninstalled_devices = " << installed.infos.size() << '\n';
+}
+
+}  // namespace bench

@@ -1,0 +1,142 @@
+// The host functions of both Sobel programs.
+#include <cmath>
+#include <memory>
+#include <optional>
+
+#include "bus_limit.hpp"
+#include "harness/plain_opencl.hpp"
+#include "harness/problems.hpp"
+#include "harness/timings.hpp"
+#include "kernel_text.hpp"
+#include "sobel.defg.hpp"
+
+namespace {
+
+using Bytes = std::vector<std::uint8_t>;
+
+struct Shape {
+  std::size_t side;
+  std::size_t channels;
+
+  std::size_t bytes() const { return side * side * channels; }
+  bool is_grey() const { return channels == 1; }
+};
+
+Bytes reference_sobel(const Bytes& image, Shape shape) {
+  const std::size_t stride = shape.side * shape.channels;
+  Bytes result(image.size());
+  for (std::size_t y = 0; y < shape.side; ++y) {
+    const std::uint8_t* const row = &image[y * stride];
+    const std::uint8_t* const above = y > 0 ? row - stride : row;
+    const std::uint8_t* const below = y + 1 < shape.side ? row + stride : row;
+    for (std::size_t x = 0; x < stride; ++x) {
+      const std::size_t left = x >= shape.channels ? x - shape.channels : x;
+      const std::size_t right = x + shape.channels < stride ? x + shape.channels : x;
+      const int gx = (above[right] + 2 * row[right] + below[right]) -
+                     (above[left] + 2 * row[left] + below[left]);
+      const int gy =
+          (below[left] + 2 * below[x] + below[right]) - (above[left] + 2 * above[x] + above[right]);
+      const long magnitude = std::lrint(std::sqrt(static_cast<float>(gx * gx + gy * gy)));
+      result[y * stride + x] = static_cast<std::uint8_t>(std::min(magnitude, 255L));
+    }
+  }
+  return result;
+}
+
+class PlainHost {
+ public:
+  explicit PlainHost(Shape shape)
+      : range_(shape.side, shape.side),
+        opencl_(shape.is_grey() ? bench::kernel_text::sobel : bench::kernel_text::sobel_rgba),
+        kernel_(opencl_.kernel(shape.is_grey() ? "sobel" : "sobel_rgba")),
+        device_image_(opencl_.buffer(shape.bytes())),
+        device_result_(opencl_.buffer(shape.bytes())) {
+    const auto side = static_cast<cl_int>(shape.side);
+    if (shape.is_grey()) {
+      bench::set_arguments(kernel_, device_image_, device_result_, side, side);
+    } else {
+      bench::set_arguments(kernel_, device_image_, device_result_);
+    }
+  }
+
+  void run(const bench::Problem<std::uint8_t>& problem, bench::Timings& timings) {
+    result_.assign(problem.input.size(), 0);
+    image_ = problem.input;
+    timings.start();
+    opencl_.write(device_image_, image_);
+    opencl_.launch(kernel_, range_);
+    opencl_.read(device_result_, result_);
+    timings.stop("plain");
+    bench::verify("plain", result_, problem.answer);
+  }
+
+ private:
+  cl::NDRange range_;
+  bench::PlainOpenCL opencl_;
+  cl::Kernel kernel_;
+  cl::Buffer device_image_;
+  cl::Buffer device_result_;
+  Bytes image_;
+  Bytes result_;
+};
+
+struct Benchmark {
+  // Noise over all 256 levels would saturate most of the result, and so hide errors.
+  static constexpr std::size_t levels = 96;
+
+  explicit Benchmark(Shape image_shape)
+      : shape(image_shape),
+        problems(bench::Random().many_below<std::uint8_t>(levels, shape.bytes()),
+                 [&](const Bytes& image) { return reference_sobel(image, shape); }) {}
+
+  Shape shape;
+  bench::AlternatingProblems<std::uint8_t> problems;
+  std::optional<PlainHost> plain_host;
+  std::optional<bench::BusLimit> bus_limit;
+  bench::Timings timings;
+};
+
+std::unique_ptr<Benchmark> benchmark;
+
+}  // namespace
+
+namespace sobel_app {
+
+void set_up(std::int32_t size, std::int32_t channels) {
+  benchmark = std::make_unique<Benchmark>(
+      Shape{static_cast<std::size_t>(size), static_cast<std::size_t>(channels)});
+}
+
+void run_plain_host(std::int32_t round) {
+  if (!benchmark->plain_host) benchmark->plain_host.emplace(benchmark->shape);
+  benchmark->plain_host->run(benchmark->problems.for_round(round), benchmark->timings);
+}
+
+void run_bus_limit() {
+  if (!benchmark->bus_limit) benchmark->bus_limit.emplace(benchmark->problems.for_round(0).input);
+  benchmark->bus_limit->run(benchmark->timings);
+}
+
+// The result is named only so that DEFG wipes it.
+void load_and_start(std::int32_t round, defg::Array<std::uint8_t>& image,
+                    defg::Array<std::uint8_t>& /*result*/) {
+  std::ranges::copy(benchmark->problems.for_round(round).input, image.begin());
+  benchmark->timings.start();
+}
+
+void stop_and_verify(std::int32_t round, std::span<const std::uint8_t> result) {
+  benchmark->timings.stop("defg");
+  bench::verify("defg", result, benchmark->problems.for_round(round).answer);
+}
+
+void record_kernel_time(double seconds) {
+  benchmark->timings.record("defg_kernel", seconds);
+}
+
+void report(std::int32_t warmups) {
+  bench::print_devices();
+  benchmark->timings.print_medians(warmups);
+  benchmark.reset();  // While the drivers are still loaded.
+}
+
+}  // namespace sobel_app
