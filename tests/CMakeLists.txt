@@ -22,3 +22,5 @@ function(add_unit_test name)
 endfunction()
 
 add_subdirectory(runtime)
+add_subdirectory(shim)
+add_subdirectory(language)
