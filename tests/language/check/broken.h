@@ -1,0 +1,1 @@
+int helper(void) { return undeclared_in_header; }

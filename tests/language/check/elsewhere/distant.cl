@@ -1,0 +1,1 @@
+kernel void distant(global int* a) { a[0] = 1; }

@@ -1,0 +1,1 @@
+#error the file beside the program comes first

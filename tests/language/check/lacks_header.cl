@@ -1,0 +1,3 @@
+#include "absent.h"
+
+kernel void lacks_header(global int* a) {}

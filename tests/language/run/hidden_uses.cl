@@ -1,0 +1,20 @@
+// The compiler's own target is SPIR, so it never sees what real devices run here.
+#ifdef __SPIR__
+#define ON_DEVICE(statement)
+#else
+#define ON_DEVICE(statement) statement
+#endif
+
+kernel void under_macro(global int* a) { ON_DEVICE(a[0] += 1;) }
+
+void helper(global int* p) {
+#ifndef __SPIR__
+  p[0] += 10;
+#endif
+}
+
+kernel void under_helper(global int* a) { helper(a); }
+
+kernel void as_integer(global int* a) { *(global int*)((size_t)a) += 100; }
+
+kernel void cast_away_const(global const int* a) { *(global int*)a += 1000; }

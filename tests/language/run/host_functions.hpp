@@ -1,0 +1,5 @@
+#pragma once
+
+inline int from_header() {
+  return 77;
+}
