@@ -30,6 +30,11 @@ function(add_defg_program name)
     message(FATAL_ERROR "add_defg_program(${name}): ${source} does not exist")
   endif()
 
+  if(arg_HOST_SOURCES AND EXISTS "${source}.hpp")
+    message(WARNING "add_defg_program(${name}): host sources may include ${source}.hpp "
+      "in place of the header that this build generates; delete it")
+  endif()
+
   set(flags ${arg_OPTIONS})
   set(include_dirs "${source_dir}")
   foreach(dir IN LISTS arg_KERNEL_DIRS)

@@ -113,6 +113,12 @@ std::optional<Arguments> parse_arguments(std::vector<std::string> words) {
   } catch (const CLI::ParseError& error) {
     throw UsageError(std::string(error.what()) + "\nTry '" + app.get_name() + " --help'.");
   }
+  const bool writes_files =
+      arguments.action == Action::Translate || arguments.action == Action::Build;
+  const bool names_files = !arguments.output.empty() || !arguments.depfile.empty();
+  if (names_files && !writes_files && arguments.action != Action::Check) {
+    throw UsageError("--explain and --emit print to standard output, and take no -o or --depfile");
+  }
   return arguments;
 }
 

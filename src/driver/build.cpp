@@ -4,6 +4,7 @@
 
 #include <cstring>
 #include <filesystem>
+#include <sstream>
 
 #include "defg/internal/output_file.hpp"
 #include "driver/front_end.hpp"
@@ -63,6 +64,26 @@ class TemporaryFolder {
   std::string path_;
 };
 
+std::string without_comment_lines(const std::string& code) {
+  std::string kept;
+  std::istringstream lines(code);
+  for (std::string line; std::getline(lines, line);) {
+    if (!line.starts_with("//")) kept += line + '\n';
+  }
+  return kept;
+}
+
+/// A header that an earlier translation left beside a host source is included in place of ours.
+/// If a struct has changed since, that would compile, link and give wrong results.
+void refuse_stale_header(const OutputText& header, const std::string& host_source) {
+  const fs::path found = fs::path(host_source).replace_filename(fs::path(header.path).filename());
+  if (fs::exists(found) && without_comment_lines(ir::read_text_file(found, ir::max_xml_bytes)) !=
+                               without_comment_lines(header.text)) {
+    throw ir::Failure(fmt::format("'{}' is out of date, and '{}' would include it; delete it",
+                                  found.string(), host_source));
+  }
+}
+
 /// The generated code in a temporary folder, and the commands that compile it.
 class Compilation {
  public:
@@ -70,7 +91,9 @@ class Compilation {
       : folder_(parent), sources_(request.host_sources) {
     const std::string source =
         folder_.path() + "/" + fs::path(plan.file).filename().string() + ".cpp";
-    write_files(generated_files(plan, source));
+    const std::vector<OutputText> files = generated_files(plan, source);
+    for (const std::string& host_source : sources_) refuse_stale_header(files.back(), host_source);
+    write_files(files);
 
     compiler_ = split_words(environment("CXX", "c++"));
     append(compiler_, {"-std=c++20", "-O2", "-pthread", "-iquote", folder_.path(), "-I",
@@ -144,6 +167,9 @@ fs::path cache_folder() {
 void build_executable(const ir::Program& plan, const BuildRequest& request,
                       const std::string& executable) {
   rt::OutputFile::check_writable(executable);
+  if (fs::is_other(executable)) {
+    throw ir::Failure(fmt::format("'{}' is not a file that can be replaced", executable));
+  }
   Compilation(plan, request, fs::absolute(executable).parent_path()).link(executable);
 }
 

@@ -3,6 +3,7 @@
 #include <cstdio>
 
 #include "defg/internal/device_listing.hpp"
+#include "defg/internal/output_file.hpp"
 #include "driver/arguments.hpp"
 #include "driver/front_end.hpp"
 #include "driver/output.hpp"
@@ -30,6 +31,8 @@ void write_outputs(const ir::Program& plan, const Arguments& arguments) {
   std::vector<OutputText> files;
   if (arguments.action == Action::Translate) files = generated_files(plan, output);
   if (!arguments.depfile.empty()) {
+    check_depfile(arguments.depfile, output);
+    for (const OutputText& file : files) check_depfile(arguments.depfile, file.path);
     files.push_back({arguments.depfile, depfile_text(output, input, plan)});
   }
 
@@ -44,6 +47,8 @@ void write_outputs(const ir::Program& plan, const Arguments& arguments) {
   protect_inputs(output, inputs);
   for (const OutputText& file : files) protect_inputs(file.path, inputs);
 
+  // Now, so that a failure cannot leave a new executable behind.
+  for (const OutputText& file : files) rt::OutputFile::check_writable(file.path);
   if (arguments.action == Action::Build) build_executable(plan, arguments.request, output);
   write_files(files);
 }

@@ -61,6 +61,12 @@ void protect_inputs(const std::string& output, const std::vector<std::string>& i
   }
 }
 
+void check_depfile(const std::string& depfile, const std::string& output) {
+  if (fs::weakly_canonical(fs::absolute(depfile)) == fs::weakly_canonical(fs::absolute(output))) {
+    throw UsageError(fmt::format("--depfile would overwrite the output '{}'", output));
+  }
+}
+
 void write_files(const std::vector<OutputText>& files) {
   std::deque<rt::OutputFile> pending;
   for (const OutputText& file : files) {

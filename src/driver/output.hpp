@@ -22,6 +22,9 @@ std::string depfile_text(const std::string& target, const std::string& input,
 /// Refuses to go on if `output` is one of the files that are being read.
 void protect_inputs(const std::string& output, const std::vector<std::string>& inputs);
 
+/// Refuses to go on if the depfile would take the place of `output`.
+void check_depfile(const std::string& depfile, const std::string& output);
+
 /// No file appears until all have been written in full.
 void write_files(const std::vector<OutputText>& files);
 

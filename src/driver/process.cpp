@@ -5,6 +5,7 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
+#include <csignal>
 #include <cstring>
 #include <iomanip>
 #include <sstream>
@@ -28,12 +29,16 @@ std::vector<char*> to_argv(const CommandLine& command) {
 }  // namespace
 
 bool run_process(const CommandLine& command) {
+  // Ctrl-C ends the child, which does not inherit a handler. We live on, to remove our files.
+  const auto earlier_handler = std::signal(SIGINT, [](int) {});
   pid_t child = 0;
   const int error = posix_spawnp(&child, command.front().c_str(), nullptr, nullptr,
                                  to_argv(command).data(), environ);
-  if (error != 0) fail_to_start(command.front(), error);
   int status = 0;
-  return waitpid(child, &status, 0) == child && WIFEXITED(status) && WEXITSTATUS(status) == 0;
+  const bool has_ended = error == 0 && waitpid(child, &status, 0) == child;
+  std::signal(SIGINT, earlier_handler);
+  if (error != 0) fail_to_start(command.front(), error);
+  return has_ended && WIFEXITED(status) && WEXITSTATUS(status) == 0;
 }
 
 void become(const std::string& executable, const CommandLine& arguments) {
