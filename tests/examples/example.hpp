@@ -1,0 +1,68 @@
+// Runs the built examples, which are in the folder that DEFG_EXAMPLES_DIR names. On a machine
+// without Oclgrind, pass the tests '~[oclgrind]'.
+#pragma once
+
+#include <sys/wait.h>
+
+#include <cstdlib>
+#include <stdexcept>
+#include <string>
+#include <vector>
+
+#include "support/catch.hpp"
+#include "support/files.hpp"
+
+namespace test {
+
+using Words = std::vector<std::string>;
+
+/// What to put ahead of a command. Sharing memory with the device hides a missing transfer.
+inline const Words sharing_memory{"env", "DEFG_ZERO_COPY=1"};
+inline const Words copying{"env", "DEFG_ZERO_COPY=0"};
+
+struct Outcome {
+  int status;
+  std::string output;  ///< Both streams.
+};
+
+inline std::string shell_quoted(const std::string& word) {
+  std::string quoted = "'";
+  for (const char byte : word) quoted += byte == '\'' ? "'\\''" : std::string(1, byte);
+  return quoted + "' ";
+}
+
+inline Outcome run_example(const Words& launcher, const std::string& name, const Words& flags) {
+  const char* const folder = std::getenv("DEFG_EXAMPLES_DIR");
+  if (folder == nullptr) throw std::runtime_error("set DEFG_EXAMPLES_DIR, such as to build/bin");
+  const ScratchFolder scratch;
+  std::string command;
+  for (const std::string& word : launcher) command += shell_quoted(word);
+  command += shell_quoted(folder + ("/" + name));
+  for (const std::string& word : flags) command += shell_quoted(word);
+  command += ">" + shell_quoted(scratch.path("output")) + "2>&1";
+  const int status = std::system(command.c_str());
+  return {WIFEXITED(status) ? WEXITSTATUS(status) : -1, read_file(scratch.path("output"))};
+}
+
+inline void require_silent_success(const Outcome& outcome) {
+  REQUIRE(outcome.output == "");  // NOLINT(readability-container-size-empty): this shows the text.
+  REQUIRE(outcome.status == 0);
+}
+
+/// Calls `check` with launchers that run under Oclgrind. That exits with 0 whatever it finds, so
+/// its log is the verdict; that there is a log proves that it was the device. Its
+/// `--uninitialized` is left out: that crashes if the context was made on another thread.
+template <class Check>
+void under_oclgrind(const Check& check) {
+  for (Words launcher : {sharing_memory, copying}) {
+    const ScratchFolder scratch;
+    launcher.insert(launcher.end(), {"DEFG_DEVICES=", "oclgrind", "--check-api", "--data-races",
+                                     "--log", scratch.path("log")});
+    check(launcher);
+    const std::string log = read_file(scratch.path("log"));
+    CAPTURE(launcher, log);
+    CHECK(log.empty());
+  }
+}
+
+}  // namespace test
