@@ -1,0 +1,167 @@
+"""A generated program as a command: its flags, its files and its environment."""
+
+import os
+import re
+import struct
+import subprocess
+import tempfile
+from pathlib import Path
+
+from workspace import DEFGC, Workspace
+
+PROGRAM = """\
+declare application blend
+declare integer W
+        integer H
+declare input  integer WEIGHT "How much of the layer to add"
+        input  integer MOST_ROWS ( 100 )
+        input  long    SCRATCH ( 1 )
+        output integer PIXELS
+declare input  integer buffer layer  ( W, H ) "What to add"
+        input  integer buffer bias   ( 2 )
+        inout  integer buffer canvas ( W, H )
+        output integer buffer backup ( W, H )
+        integer buffer scratch ( SCRATCH )
+declare kernel blend "blend.cl" ( [[ 2D, W, H ]] )
+copy ( canvas -> backup )
+execute blend ( layer bias canvas scratch WEIGHT )
+require H <= MOST_ROWS "too many rows"
+set PIXELS ( W * H )
+end
+"""
+
+KERNEL = """\
+kernel void blend(global const int* layer, global const int* bias, global int* canvas,
+                  global int* scratch, int weight) {
+  const size_t at = get_global_id(1) * get_global_size(0) + get_global_id(0);
+  canvas[at] += weight * layer[at] + bias[at % 2] + scratch[0];
+}
+"""
+
+FLAGS = {"--weight": "10", "--layer": "layer.csv", "--bias": "bias.txt", "--canvas": "canvas.npy",
+         "--canvas-out": "out.csv", "--backup": "backup.csv"}
+
+
+def npy(shape, values):
+    header = f"{{'descr': '<i4', 'fortran_order': False, 'shape': {shape}, }}".ljust(117) + "\n"
+    return (b"\x93NUMPY\1\0" + struct.pack("<H", len(header)) + header.encode()
+            + struct.pack(f"<{len(values)}i", *values))
+
+
+class Command(Workspace):
+    blend: Path
+
+    @classmethod
+    def setUpClass(cls):
+        scratch = tempfile.TemporaryDirectory()
+        cls.addClassCleanup(scratch.cleanup)
+        cls.blend = Path(scratch.name) / "blend"
+        cls.blend.with_suffix(".defg").write_text(PROGRAM)
+        cls.blend.with_suffix(".cl").write_text(KERNEL)
+        subprocess.run([DEFGC, "build", "blend.defg", "-o", "blend"], cwd=scratch.name, check=True)
+
+    def setUp(self):
+        super().setUp()
+        self.write("layer.csv", "1,2,3\n4,5,6\n")
+        self.write("bias.txt", "0\n1000\n")
+        self.write("canvas.npy", npy((2, 3), [1, 2, 3, 4, 5, 6]))
+        self.write("out.csv", "an earlier result, which a failure must leave alone\n")
+
+    def command(self, changes=None):
+        """The usual command line; a flag changed to None is left out."""
+        flags = {**FLAGS, **(changes or {})}
+        return [self.blend, *(word for pair in flags.items() if pair[1] is not None
+                              for word in pair)]
+
+    def test_every_kind_of_role(self):
+        canvas = (self.folder / "canvas.npy").read_bytes()
+        result = self.call(*self.command())
+        self.assertEqual((result.stdout, result.stderr), ("PIXELS = 6\n", ""))
+        self.assertEqual(self.read("out.csv"), "11,1022,33\n1044,55,1066\n")
+        self.assertEqual(self.read("backup.csv"), "1,2,3\n4,5,6\n")
+        self.assertEqual((self.folder / "canvas.npy").read_bytes(), canvas)
+
+    def test_an_output_may_replace_its_input(self):
+        self.write("out.csv", "0,0,0\n0,0,0\n")
+        self.call(*self.command({"--canvas": "out.csv", "--weight": "-1"}))
+        self.assertEqual(self.read("out.csv"), "-1,998,-3\n996,-5,994\n")
+
+    def test_help_needs_no_device(self):
+        text = self.call(self.blend, "--help", OCL_ICD_VENDORS=str(self.folder)).stdout
+        self.assertEqual(set(re.findall(r"--[a-z-]+", text)),
+                         {*FLAGS, "--most-rows", "--scratch", "--help"})
+        for phrase in ("How much of the layer to add", "What to add", "default: 100"):
+            self.assertIn(phrase, text)
+
+    def test_wrong_usage(self):
+        for changes, cause in [
+            ({"--weight": None}, "--weight"),
+            ({"--canvas-out": None}, "--canvas-out"),
+            ({"--weight": None, "--wieght": "1"}, "--wieght"),
+            ({"--weight": "ten"}, "ten"),
+            ({"--weight": ""}, "--weight"),
+            ({"--weight": "1.5"}, "1.5"),
+            ({"--weight": "2147483648"}, "2147483648"),
+            ({"--backup": "backup.docx"}, ".docx"),
+            ({"--backup": "./out.csv"}, "same file"),
+        ]:
+            with self.subTest(changes):
+                message = self.refusal(*self.command(changes), status=2)
+                self.assertRegex(message, f"^blend: error: .*{re.escape(cause)}")
+                self.assertIn("--help", message)
+
+    def test_bad_data_is_named(self):
+        whole = npy((2, 3), range(6))
+        for name, contents in [("cut data.npy", whole[:-1]), ("cut header.npy", whole[:40]),
+                               ("empty.npy", b""), ("ragged.csv", "1,2,3\n4,5\n"),
+                               ("words.csv", "1,2,3\n4,five,6\n"), ("real.csv", "1,2,3\n4,5.5,6\n"),
+                               ("cube.npy", npy((2, 2, 2), range(8))), ("absent.npy", None)]:
+            with self.subTest(name):
+                if contents is not None:
+                    self.write(name, contents)
+                self.assertIn(name, self.refusal(*self.command({"--canvas": name})))
+
+    def test_files_that_disagree_on_a_size_are_both_named(self):
+        self.write("canvas.npy", npy((3, 2), range(6)))
+        self.assertRegex(self.refusal(*self.command()), r"canvas.npy.*W = 2.*layer.csv.*3")
+
+    def test_a_file_must_have_its_declared_size(self):
+        self.write("bias.txt", "1\n2\n3\n")
+        self.assertRegex(self.refusal(*self.command()), r"bias.txt.*3.*'bias'.*2")
+
+    def test_one_unwritable_output_stops_them_all(self):
+        (self.folder / "folder.csv").mkdir()
+        for name in ("absent/backup.csv", "folder.csv"):
+            with self.subTest(name):
+                self.assertIn(name, self.refusal(*self.command({"--backup": name})))
+
+    def test_a_failure_late_in_the_run_writes_nothing(self):
+        self.assertRegex(self.refusal(*self.command({"--most-rows": "1"})),
+                         r"blend.defg:16\b.*too many rows")
+
+    def test_a_buffer_beyond_the_device_is_named(self):
+        message = self.refusal(*self.command({"--scratch": str(2**40)}))
+        self.assertRegex(message, r"'scratch'.*TiB")
+
+    def test_no_platform_says_what_to_install(self):
+        (self.folder / "vendors").mkdir()
+        message = self.refusal(*self.command(), OCL_ICD_VENDORS=str(self.folder / "vendors"))
+        self.assertRegex(message, "no OpenCL platform.*pocl-opencl-icd")
+
+    def test_devices_can_be_chosen(self):
+        for choice in ("0", "cpu", "gpu, cpu", "portable"):
+            with self.subTest(choice):
+                os.remove(self.folder / "out.csv")
+                self.call(*self.command(), DEFG_DEVICES=choice)
+                self.assertEqual(self.read("out.csv"), "11,1022,33\n1044,55,1066\n")
+
+    def test_an_unknown_device_lists_those_present(self):
+        for choice in ("99", "abacus"):
+            with self.subTest(choice):
+                message = self.refusal(*self.command(), DEFG_DEVICES=choice)
+                self.assertRegex(message, f"(?s)'{choice}'.*Portable Computing Language")
+
+    def test_a_bad_setting_is_named(self):
+        for name in ("DEFG_ZERO_COPY", "DEFG_DEVICE_MEMORY"):
+            with self.subTest(name):
+                self.assertRegex(self.refusal(*self.command(), **{name: "lots"}), f"{name}.*lots")
