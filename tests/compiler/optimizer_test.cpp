@@ -1,0 +1,160 @@
+#include "optimizer/optimizer.hpp"
+
+#include "check/check.hpp"
+#include "compiler_test.hpp"
+#include "ir/walk.hpp"
+#include "optimizer/reports.hpp"
+#include "support/files.hpp"
+
+namespace ir = defg::ir;
+namespace optimizer = defg::optimizer;
+using test::contains;
+
+namespace {
+
+constexpr const char* kernels = R"(
+kernel void peek(global const int* a) { int x = a[0]; }
+kernel void poke(global int* a) { a[0] = 1; }
+kernel void bump(global int* a) { a[0] += 1; }
+)";
+
+/// `a` and `b` are inputs, so they start on the host only.
+constexpr const char* declarations =
+    "input integer n  integer flag "
+    "input integer buffer a ( 4 )  input integer buffer b ( 4 )  integer buffer zeros ( 4 ) "
+    "kernel peek k ( [[ 1D, 1 ]] )  kernel poke k ( [[ 1D, 1 ]] )  kernel bump k ( [[ 1D, 1 ]] ) ";
+
+ir::Program checked(const std::string& lines) {
+  const test::ScratchFolder folder;
+  folder.write("k.cl", kernels);
+  ir::Program program = test::parse(test::program_of(declarations + lines));
+  ir::Diagnostics diagnostics;
+  defg::check::check_program(program, {folder.path()}, diagnostics);
+  INFO(diagnostics.render());
+  REQUIRE_FALSE(diagnostics.has_errors());
+  return program;
+}
+
+ir::Program planned(const std::string& lines) {
+  ir::Program program = checked(lines);
+  optimizer::plan_transfers(program);
+  return program;
+}
+
+std::string plan_of(const std::string& lines) {
+  return "\n" + test::outline(planned(lines).body);
+}
+
+std::string transfers_of(const std::string& lines) {
+  const ir::Program plan = planned(lines);
+  std::vector<std::string> transfers;
+  ir::for_each_statement(plan.body, [&](const ir::Statement& statement) {
+    if (statement.as<ir::Transfer>() != nullptr) transfers.push_back(ir::to_text(statement));
+  });
+  return ir::join(transfers, ", ");
+}
+
+}  // namespace
+
+TEST_CASE("only what the other side needs is moved") {
+  CHECK(transfers_of("execute bump ( a ) execute bump ( a )") == "upload a");
+  CHECK(transfers_of("execute peek ( a ) call f ( a(in) ) execute peek ( a )") == "upload a");
+  CHECK(transfers_of("execute bump ( a ) call f ( a(in) ) call f ( a(in) )") ==
+        "upload a, download a");
+  CHECK(transfers_of("execute bump ( a ) call f ( a(out) )") == "upload a");
+  CHECK(transfers_of("execute bump ( a ) print ( a[0] )") == "upload a");
+  CHECK(transfers_of("output integer buffer c ( 4 ) execute poke ( c )") == "download c");
+}
+
+TEST_CASE("only `discard` spares the upload of a buffer that is just written") {
+  CHECK(transfers_of("execute poke ( a(out) )") == "upload a");
+  CHECK(transfers_of("execute poke ( a(discard) )").empty());
+  CHECK(transfers_of("execute bump ( a(discard) )") == "upload a");
+}
+
+TEST_CASE("fills and initial zeros are not uploaded") {
+  CHECK(transfers_of("execute bump ( zeros )").empty());
+  CHECK(transfers_of("set a ( 7 ) execute bump ( a )").empty());
+}
+
+TEST_CASE("swap and copy carry what is known about the contents") {
+  CHECK(transfers_of("execute bump ( a ) swap ( a, b ) execute bump ( b ) call f ( a(in) )") ==
+        "upload a");
+  CHECK(transfers_of("execute bump ( a ) copy ( a -> b ) execute bump ( b )") == "upload a");
+}
+
+TEST_CASE("an invariant upload leaves the loop, and a flag's download stays") {
+  CHECK(plan_of("loop set flag ( 0 ) execute bump ( a ) execute poke ( flag ) while flag") == R"(
+upload a
+loop ... while flag
+  set flag ( 0 )
+  execute bump ( a )
+  execute poke ( flag )
+  download flag
+)");
+}
+
+TEST_CASE("a transfer hoisted from a sequence waits to see whether it runs") {
+  CHECK(plan_of("sequence n times execute bump ( a ) call f ( a(in) )") == R"(
+sequence n times
+  on entry: upload a
+  execute bump ( a )
+download a if stale
+call f ( a(in) )
+)");
+}
+
+TEST_CASE("a transfer leaves only the loops in which it is invariant") {
+  CHECK(plan_of("loop call f ( a(out) ) loop execute peek ( a ) execute peek ( b ) while n "
+                "while n") == R"(
+upload b
+loop ... while n
+  call f ( a(out) )
+  upload a
+  loop ... while n
+    execute peek ( a )
+    execute peek ( b )
+)");
+}
+
+TEST_CASE("a write at the end of a pass reaches the start of the next") {
+  CHECK(plan_of("loop call f ( a(in) ) execute bump ( a ) while n") == R"(
+upload a
+loop ... while n
+  download a if stale
+  call f ( a(in) )
+  execute bump ( a )
+)");
+}
+
+TEST_CASE("a transfer is certain after a branch only if both arms agree") {
+  CHECK(transfers_of("if n execute bump ( zeros ) call f ( zeros(in) )") ==
+        "download zeros if stale");
+  CHECK(transfers_of("if n execute bump ( zeros ) else execute poke ( zeros ) "
+                     "call f ( zeros(in) )") == "download zeros");
+}
+
+TEST_CASE("the deepest nest of loops is planned without multiplying the work") {
+  CHECK(transfers_of(test::repeated("loop ", 39) + "execute bump ( a ) " +
+                     test::repeated("while n ", 39)) == "upload a");
+}
+
+TEST_CASE("-O0 copies every argument around every kernel") {
+  ir::Program program = checked("sequence 2 times execute peek ( a )");
+  optimizer::plan_every_transfer(program);
+  CHECK("\n" + test::outline(program.body) == R"(
+sequence 2 times
+  upload a
+  execute peek ( a )
+  download a
+)");
+}
+
+TEST_CASE("the reports show the plan, with its reasons") {
+  const ir::Program plan = planned("\nloop\nexecute bump ( a )\nwhile n\nprint ( \"\\\"\" )");
+  CHECK_THAT(optimizer::explain(plan),
+             contains(":3: loop ... while n\n    upload a: hoisted out of the loop from line 4") &&
+                 contains("1 up, 0 down"));
+  CHECK_THAT(optimizer::to_dot(plan), contains("digraph") && contains("execute bump ( a )") &&
+                                          contains("print ( \\\"\\\\\\\"\\\" )"));
+}
