@@ -30,7 +30,7 @@ void append(CommandLine& command, const CommandLine& words) {
 
 /// Found from defgc's own place, so that an installation can be moved.
 fs::path installed(const char* relative_path) {
-  const fs::path path =
+  fs::path path =
       (fs::read_symlink("/proc/self/exe").parent_path() / relative_path).lexically_normal();
   if (!fs::exists(path)) {
     throw ir::Failure(fmt::format("the DEFG runtime is incomplete: {} is missing", path.string()));
@@ -152,7 +152,7 @@ class Compilation {
 
 fs::path cache_folder() {
   const std::string base = environment("XDG_CACHE_HOME", environment("HOME", ".") + "/.cache");
-  const fs::path folder = fs::absolute(environment("DEFG_CACHE_DIR", base + "/defg")) / "builds";
+  fs::path folder = fs::absolute(environment("DEFG_CACHE_DIR", base + "/defg")) / "builds";
   std::error_code error;
   fs::create_directories(folder, error);
   if (error) {
