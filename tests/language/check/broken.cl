@@ -1,3 +1,5 @@
 #include "broken.h"
 
-kernel void broken(global int* a) { a[0] = undeclared_in_kernel; }
+kernel void broken(global int* a) {
+  a[0] = undeclared_in_kernel;
+}

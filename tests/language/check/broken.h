@@ -1,1 +1,3 @@
-int helper(void) { return undeclared_in_header; }
+int helper(void) {
+  return undeclared_in_header;
+}

@@ -3,4 +3,6 @@ typedef struct {
   int start;
 } Node;
 
-kernel void takes_other_nodes(global Node* others) { others[0].count = 1; }
+kernel void takes_other_nodes(global Node* others) {
+  others[0].count = 1;
+}

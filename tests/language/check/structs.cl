@@ -8,5 +8,7 @@ typedef struct {
   float y;
 } Point;
 
-kernel void takes_nodes(global Node* nodes) { nodes[0].count = 1; }
+kernel void takes_nodes(global Node* nodes) {
+  nodes[0].count = 1;
+}
 kernel void takes_point(Point point) {}

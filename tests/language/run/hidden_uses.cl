@@ -5,7 +5,9 @@
 #define ON_DEVICE(statement) statement
 #endif
 
-kernel void under_macro(global int* a) { ON_DEVICE(a[0] += 1;) }
+kernel void under_macro(global int* a) {
+  ON_DEVICE(a[0] += 1;)
+}
 
 void helper(global int* p) {
 #ifndef __SPIR__
@@ -13,8 +15,14 @@ void helper(global int* p) {
 #endif
 }
 
-kernel void under_helper(global int* a) { helper(a); }
+kernel void under_helper(global int* a) {
+  helper(a);
+}
 
-kernel void as_integer(global int* a) { *(global int*)((size_t)a) += 100; }
+kernel void as_integer(global int* a) {
+  *(global int*)((size_t)a) += 100;
+}
 
-kernel void cast_away_const(global const int* a) { *(global int*)a += 1000; }
+kernel void cast_away_const(global const int* a) {
+  *(global int*)a += 1000;
+}

@@ -19,8 +19,8 @@ void append(defg::Array<std::int32_t>& numbers) {
   numbers.resize(numbers.size() + 1);
 }
 
-void refuse(const std::string& why) {
-  throw std::runtime_error(why);
+void refuse(const std::string& reason) {
+  throw std::runtime_error(reason);
 }
 
 }  // namespace host_functions_app

@@ -1,3 +1,5 @@
+// clang-format off
+// The repeated include, the spliced line and the line numbers are the test.
 #include "headers/outer.h"
 #include "headers/inner.h"
 #include "headers/outer.h"

@@ -15,6 +15,10 @@ kernel void visit(global int* cells, global int* count) {
   cells[flat_id()] += volume() + get_global_offset(0);
 }
 
-kernel void count_only(global int* count) { atomic_inc(count); }
+kernel void count_only(global int* count) {
+  atomic_inc(count);
+}
 
-kernel void through_another(global int* cells, global int* count) { visit(cells, count); }
+kernel void through_another(global int* cells, global int* count) {
+  visit(cells, count);
+}

@@ -7,12 +7,22 @@ kernel void raise(global bool* flag, int really) {
   if (really) *flag = true;
 }
 
-kernel void invert(global bool* flag) { *flag = !*flag; }
+kernel void invert(global bool* flag) {
+  *flag = !*flag;
+}
 
-kernel void grow(global long* count) { *count += 1; }
+kernel void grow(global long* count) {
+  *count += 1;
+}
 
-kernel void halve(global float* x) { *x /= 2; }
+kernel void halve(global float* x) {
+  *x /= 2;
+}
 
-kernel void fetch(constant int* x, global int* a) { a[get_global_id(0)] = *x; }
+kernel void fetch(constant int* x, global int* a) {
+  a[get_global_id(0)] = *x;
+}
 
-kernel void store(global int* to, int x) { *to = x; }
+kernel void store(global int* to, int x) {
+  *to = x;
+}

@@ -1,1 +1,3 @@
-kernel void distant(global int* a) { a[0] = 1; }
+kernel void distant(global int* a) {
+  a[0] = 1;
+}

@@ -1,4 +1,6 @@
 #ifndef INNER_H
 #define INNER_H
-int inner(int x) { return x + 1; }
+int inner(int x) {
+  return x + 1;
+}
 #endif

@@ -1,3 +1,5 @@
 #pragma once
 #include "inner.h"
-int outer(int x) { return inner(x) * 10; }
+int outer(int x) {
+  return inner(x) * 10;
+}
