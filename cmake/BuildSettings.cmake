@@ -1,5 +1,6 @@
 # Settings shared by all of DEFG's own targets.
 
+include(EmbedFile)
 include(GNUInstallDirs)
 
 if(PROJECT_IS_TOP_LEVEL AND NOT CMAKE_BUILD_TYPE AND NOT CMAKE_CONFIGURATION_TYPES)

@@ -14,6 +14,11 @@ add_library(defg STATIC
   device/opencl.cpp
   device/session.cpp
   device/settings.cpp
+  folds/device_fold.cpp
+  folds/fold.cpp
+  folds/total.cpp
+  planning/balancer.cpp
+  planning/cutting.cpp
   planning/device_choice.cpp
   planning/residency.cpp
   planning/span_set.cpp
@@ -23,11 +28,19 @@ add_library(defg STATIC
   program/launcher.cpp
   program/run.cpp
   program/statements.cpp
+  slices/combining.cpp
+  slices/operand.cpp
+  slices/pipeline.cpp
+  slices/schedule.cpp
+  slices/sliced_kernel.cpp
+  slices/staging.cpp
+  slices/verification.cpp
   storage/host_traffic.cpp
   storage/pattern.cpp
   storage/piece.cpp
   storage/storage.cpp
   storage/storage_copy.cpp)
+embed_file(defg "${PROJECT_SOURCE_DIR}/kernels/defg/fold.cl" defg::rt fold_kernels)
 target_include_directories(defg
   PUBLIC "$<BUILD_INTERFACE:${CMAKE_CURRENT_SOURCE_DIR}/include>"
          "$<INSTALL_INTERFACE:${CMAKE_INSTALL_INCLUDEDIR}>"

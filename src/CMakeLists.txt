@@ -55,6 +55,7 @@ add_library(defgc_check STATIC
   check/statements.cpp
   check/structs.cpp
   check/variables.cpp)
+embed_file(defgc_check "${PROJECT_SOURCE_DIR}/kernels/defg/prefix.cl" defg::check prefix_kernels)
 set_source_files_properties(check/kernel/syntax_tree.cpp PROPERTIES
   COMPILE_DEFINITIONS DEFG_CLANG_INCLUDE_DIR="${LibClang_OPENCL_INCLUDE_DIR}")
 target_link_libraries(defgc_check PUBLIC defgc_ir PRIVATE LibClang::LibClang)
@@ -69,6 +70,7 @@ add_library(defgc_optimizer STATIC
   optimizer/explain.cpp
   optimizer/optimizer.cpp
   optimizer/reasons.cpp
+  optimizer/slices.cpp
   optimizer/whereabouts.cpp)
 target_link_libraries(defgc_optimizer PUBLIC defgc_ir)
 
@@ -78,7 +80,9 @@ add_library(defgc_codegen STATIC "${CMAKE_CURRENT_BINARY_DIR}/embedded.cpp"
   codegen/context.cpp
   codegen/declarations.cpp
   codegen/expressions.cpp
+  codegen/folds.cpp
   codegen/header.cpp
+  codegen/kernel_text.cpp
   codegen/kernels.cpp
   codegen/names.cpp
   codegen/roles.cpp

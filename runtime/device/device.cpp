@@ -5,7 +5,7 @@
 
 #include <atomic>
 
-#include "defg/internal/numbers.hpp"
+#include "base/sizes.hpp"
 
 namespace defg::rt {
 namespace {
@@ -33,10 +33,14 @@ Device::Device(std::size_t index, cl::Device handle, DeviceInfo info, const Sett
       is_zero_copy_(info_.shares_host_memory && settings.zero_copy),
       context_(handle_),
       queue_(context_, handle_),
-      memory_(index, usable_memory(info_, settings), [this] { finish(); }) {}
+      upload_queue_(context_, handle_),
+      download_queue_(context_, handle_),
+      memory_(index, usable_memory(info_, settings), [this] { finish(); }) {
+  if (!info_.shares_host_memory) mailboxes_ = pin(64 * mailbox_size);
+}
 
 Device::~Device() {
-  clFinish(queue_());
+  drain();
 }
 
 void Device::start_building(const KernelSource& source) {
@@ -63,6 +67,15 @@ cl::Program Device::build(const KernelSource& source) const {
 }
 
 std::optional<HostMemory> Device::allocate_pinned(std::size_t size) {
+  constexpr std::size_t alignment = 128;
+  if (size > mailbox_size) return pin(size);
+  if (!mailboxes_ || mailbox_bytes_used_ + size > mailboxes_->size()) return std::nullopt;
+  std::byte* const mailbox = mailboxes_->data() + mailbox_bytes_used_;
+  mailbox_bytes_used_ += align_up(size, alignment);
+  return HostMemory({mailboxes_->block(), mailbox}, size);
+}
+
+std::optional<HostMemory> Device::pin(std::size_t size) {
   static std::atomic<std::size_t> total = 0;
   if (size > info_.largest_allocation || !reserve_pinned(total, size)) return std::nullopt;
   try {
@@ -81,17 +94,17 @@ std::optional<HostMemory> Device::allocate_pinned(std::size_t size) {
   }
 }
 
-void Device::submit() {
+void Device::count_command() {
   constexpr std::size_t milestone_interval = 1024;
-  if (++submissions_ % milestone_interval == 0) {
+  if (++commands_ % milestone_interval == 0) {
     if (last_milestone_() != nullptr) last_milestone_.wait();
     queue_.enqueueMarkerWithWaitList(nullptr, &last_milestone_);
   }
-  queue_.flush();
 }
 
-void Device::finish() {
-  queue_.finish();
+void Device::drain() noexcept {
+  for (const cl::CommandQueue* queue : {&upload_queue_, &queue_, &download_queue_})
+    clFinish((*queue)());
 }
 
 void Device::wait_for_builds() const {

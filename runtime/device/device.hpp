@@ -29,6 +29,9 @@ class Device {
   const cl::Context& context() const { return context_; }
   /// In order, so that commands need no events between them.
   cl::CommandQueue& queue() { return queue_; }
+  /// For transfers that overlap kernels. Between statements, `queue` is behind both.
+  cl::CommandQueue& upload_queue() { return upload_queue_; }
+  cl::CommandQueue& download_queue() { return download_queue_; }
   DeviceMemory& memory() { return memory_; }
   /// Whether kernels work on the host's memory itself.
   bool is_zero_copy() const { return is_zero_copy_; }
@@ -37,16 +40,21 @@ class Device {
   /// Waits for the build. If it failed, throws an error that shows its log.
   const cl::Program& program(const KernelSource& source);
 
+  /// Up to this size, pinned memory comes from a stock and costs nothing.
+  static constexpr std::size_t mailbox_size = 1024;
   /// Memory that this device transfers fastest, unless too much is pinned already.
   std::optional<HostMemory> allocate_pinned(std::size_t size);
 
-  /// Sets the queue going. Now and then it waits, so that a long loop cannot queue without bound.
-  void submit();
-  void finish();
+  /// Now and then this waits, so that a long loop cannot queue without bound.
+  void count_command();
+  void finish() { queue_.finish(); }
+  /// Waits for all three queues, whatever state a failure has left them in.
+  void drain() noexcept;
   void wait_for_builds() const;
 
  private:
   cl::Program build(const KernelSource& source) const;
+  std::optional<HostMemory> pin(std::size_t size);
 
   std::size_t index_;
   cl::Device handle_;
@@ -54,9 +62,13 @@ class Device {
   bool is_zero_copy_;
   cl::Context context_;
   cl::CommandQueue queue_;
+  cl::CommandQueue upload_queue_;
+  cl::CommandQueue download_queue_;
   DeviceMemory memory_;
   std::map<const KernelSource*, std::shared_future<cl::Program>> programs_;
-  std::size_t submissions_ = 0;
+  std::optional<HostMemory> mailboxes_;
+  std::size_t mailbox_bytes_used_ = 0;
+  std::size_t commands_ = 0;
   cl::Event last_milestone_;
 };
 

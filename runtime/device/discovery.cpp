@@ -1,5 +1,7 @@
 #include "device/discovery.hpp"
 
+#include <mutex>
+
 #include "defg/internal/device_listing.hpp"
 #include "defg/internal/numbers.hpp"
 
@@ -30,6 +32,10 @@ DeviceInfo info_of(const cl::Device& device, const cl::Platform& platform) {
 }  // namespace
 
 InstalledDevices discover_devices() {
+  // PoCL starts up on the first query, and crashes if a second arrives meanwhile.
+  static std::mutex one_at_a_time;
+  const std::scoped_lock lock(one_at_a_time);
+
   std::vector<cl::Platform> platforms;
   std::string problem;
   try {

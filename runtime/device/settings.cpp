@@ -55,12 +55,13 @@ std::size_t parse_memory(const std::string& text) {
 }  // namespace
 
 Settings Settings::from_environment() {
-  for (const char* const name : {"DEFG_PROFILE", "DEFG_TRACE", "DEFG_TUNE", "DEFG_VERIFY"}) {
+  for (const char* const name : {"DEFG_PROFILE", "DEFG_TRACE", "DEFG_TUNE"}) {
     const std::string value = variable(name);
     if (!value.empty() && value != "0") fail(fmt::format("{} is not supported yet", name));
   }
   Settings settings{.devices = split_list(variable("DEFG_DEVICES")),
-                    .zero_copy = is_on("DEFG_ZERO_COPY", true)};
+                    .zero_copy = is_on("DEFG_ZERO_COPY", true),
+                    .verify = is_on("DEFG_VERIFY", false)};
   if (const std::string memory = variable("DEFG_DEVICE_MEMORY"); !memory.empty()) {
     settings.device_memory = parse_memory(memory);
   }

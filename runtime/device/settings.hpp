@@ -15,6 +15,7 @@ struct Settings {
   std::vector<std::string> devices;
   std::optional<std::size_t> device_memory;
   bool zero_copy = true;
+  bool verify = false;
 };
 
 }  // namespace defg::rt

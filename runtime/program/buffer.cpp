@@ -98,6 +98,12 @@ void UntypedBuffer::note_written_on_device() {
   ++device_writes_;
 }
 
+bool UntypedBuffer::note_made_from(const UntypedBuffer& source, CopyPlace place) {
+  const bool on_host = place != on_device && source.current_on_host_;
+  set_current(on_host, !on_host);
+  return on_host;
+}
+
 void UntypedBuffer::upload() {
   if (std::exchange(current_on_devices_, true) || length() == 0) return;
   Device& device = run_.session().device();
@@ -106,7 +112,7 @@ void UntypedBuffer::upload() {
   // If it does not fit, the statement that needs it says so.
   if (!storage_->try_to_hold(device, storage_->all())) return;
   storage_->upload(device, storage_->all());
-  device.submit();
+  device.count_command();
 }
 
 void UntypedBuffer::download() {
@@ -197,10 +203,10 @@ void copy(const Region& source, const Region& destination, CopyPlace place) {
   }
 
   if (place == on_device && replaces && source.is_whole) from.expect_on_device();
-  const bool on_host = place != on_device && from.current_on_host_;
+  const bool on_host =
+      replaces ? to.note_made_from(from, place) : place != on_device && from.current_on_host_;
   to.storage().copy_from(from.storage(), read, written.begin,
                          on_host ? Place::host() : Place::device(0));
-  if (replaces) to.set_current(on_host, !on_host);
 }
 
 // ---- Host functions and files

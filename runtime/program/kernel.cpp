@@ -25,6 +25,7 @@ std::vector<cl_mem> place_on(Device& device, std::span<const Argument> arguments
     handles[index] = storage.hold(device, storage.all()).handle()();
     // The plan's transfers have brought nearly all. This adds fills and single elements.
     if (argument.needs_contents()) storage.upload(device, storage.all());
+    if (argument.writes()) storage.prepare_to_write(device);
   }
   return handles;
 }
@@ -45,13 +46,8 @@ Kernel::~Kernel() = default;
 void Kernel::execute(std::initializer_list<Int> range, std::initializer_list<Int> group,
                      std::initializer_list<Argument> arguments) {
   const Geometry geometry = launcher_->check_geometry(range, group);
-  for (const Argument& argument : arguments) {
-    if (argument.buffer != nullptr) argument.buffer->settle_sizes(argument.resizing);
-    if (argument.needs_contents()) argument.buffer->expect_on_device();
-  }
-  for (const Argument& argument : arguments) {
-    if (argument.writes()) argument.buffer->note_written_on_device();
-  }
+  begin_kernel_use(arguments);
+  end_kernel_use(arguments);
   if (volume(geometry.range) == 0) return;
 
   Device& device = run_.session().device();
@@ -67,7 +63,7 @@ void Kernel::execute(std::initializer_list<Int> range, std::initializer_list<Int
     storage.used_on(device, done);
     if (argument.writes()) storage.written_on(device, storage.all());
   }
-  device.submit();
+  device.count_command();
   if (prints) device.finish();
 }
 

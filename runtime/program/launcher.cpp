@@ -2,13 +2,13 @@
 
 #include <fmt/format.h>
 
+#include <numeric>
+
 #include "base/sizes.hpp"
+#include "defg/internal/buffer.hpp"
 
 namespace defg::rt {
 namespace {
-
-/// Some drivers keep offsets and ids in 32 bits, and the padded ids start at the true extent.
-constexpr std::size_t largest_extent_in_offset = std::size_t{1} << 30;
 
 std::string extents_text(const Extents& extents, cl_uint dimensions) {
   return fmt::format("( {} )", fmt::join(extents.begin(), extents.begin() + dimensions, ", "));
@@ -31,7 +31,53 @@ Extents to_extents(std::span<const Int> values, Int least, const char* what) {
   return extents;
 }
 
+/// Returns the index of the next argument.
+cl_uint set_arguments(cl::Kernel& kernel, std::span<const Argument> arguments,
+                      const auto& handle_of) {
+  for (cl_uint index = 0; index < arguments.size(); ++index) {
+    const Argument& argument = arguments[index];
+    if (argument.buffer != nullptr) {
+      kernel.setArg(index, sizeof(cl_mem), &handle_of(index));
+    } else {
+      kernel.setArg(index, argument.size, argument.value);
+    }
+  }
+  return static_cast<cl_uint>(arguments.size());
+}
+
+/// What a slice must know of the whole range travels in the three global offsets, where any
+/// function can read it. templates/kernels.mustache decodes it.
+Extents slice_offsets(const Geometry& geometry, std::size_t start) {
+  constexpr std::size_t low_bits = 30;
+  constexpr std::size_t high_bits = 15;
+  const Extents& range = geometry.range;
+  const std::size_t largest = std::size_t{1}
+                              << (low_bits + (geometry.dimensions == 1 ? high_bits : 0));
+  if (std::ranges::max(range) >= largest) {
+    fail(fmt::format("in a {}D 'multi_exec', an extent must be below {}", geometry.dimensions,
+                     largest));
+  }
+  if (geometry.dimensions == 2) return {range[0], start, range[1]};
+  if (geometry.dimensions == 3) return {range[0], range[2], start};
+  return {start & Launcher::largest_offset, range[0] & Launcher::largest_offset,
+          start >> low_bits | range[0] >> low_bits << high_bits};
+}
+
 }  // namespace
+
+void begin_kernel_use(std::span<const Argument> arguments) {
+  for (const Argument& argument : arguments) {
+    if (argument.buffer == nullptr) continue;
+    argument.buffer->settle_sizes(argument.resizing);
+    if (argument.needs_contents()) argument.buffer->expect_on_device();
+  }
+}
+
+void end_kernel_use(std::span<const Argument> arguments) {
+  for (const Argument& argument : arguments) {
+    if (argument.writes()) argument.buffer->note_written_on_device();
+  }
+}
 
 Geometry Launcher::check_geometry(std::span<const Int> range, std::span<const Int> group) const {
   Geometry geometry{static_cast<cl_uint>(range.size()), to_extents(range, 0, "a range's extent")};
@@ -63,7 +109,9 @@ void Launcher::prepare(Device& device) {
                     function_, info.name));
   }
   const cl::Program& program = device.program(source_);
-  Built built{.exact = cl::Kernel(program, function_)};
+  const std::string slice = source_.kind == KernelSource::Kind::Sliced ? "slice_" : "";
+  Built built{
+      .exact = cl::Kernel(program, ((slice.empty() ? "" : "defg_") + slice + function_).c_str())};
   const auto most_items = [&](const cl::Kernel& kernel) {
     return kernel.getWorkGroupInfo<CL_KERNEL_WORK_GROUP_SIZE>(device.handle());
   };
@@ -71,7 +119,7 @@ void Launcher::prepare(Device& device) {
                   info.largest_group};
   built.own_local_memory = built.exact.getWorkGroupInfo<CL_KERNEL_LOCAL_MEM_SIZE>(device.handle());
   if (traits_.free_groups) {
-    built.padded = cl::Kernel(program, fmt::format("defg_padded_{}", function_).c_str());
+    built.padded = cl::Kernel(program, ("defg_padded_" + slice + function_).c_str());
     built.limits.most_items = std::min(built.limits.most_items, most_items(built.padded));
   }
   built_.emplace(device.index(), std::move(built));
@@ -88,7 +136,7 @@ Extents Launcher::group_for(const Device& device, Built& built, const Geometry& 
                      device.info().name, limits.most_items, extents_text(limits.most_per_axis, 3)));
   }
   const bool can_pad =
-      !traits_.uses_global_size || std::ranges::max(geometry.range) <= largest_extent_in_offset;
+      !traits_.uses_global_size || std::ranges::max(geometry.range) <= largest_offset;
   if (geometry.group && built.limits.allows(*geometry.group) &&
       (can_pad || divides(*geometry.group, geometry.range))) {
     return *geometry.group;
@@ -101,6 +149,22 @@ Extents Launcher::group_for(const Device& device, Built& built, const Geometry& 
     built.last_group = choose_group(geometry.range, built.limits, padding);
   }
   return built.last_group;
+}
+
+/// One size for every slice, since a CPU driver compiles the kernel again for each.
+Extents Launcher::group_for_slices(const Device& device, Built& built,
+                                   const Geometry& geometry) const {
+  if (!traits_.free_groups) return group_for(device, built, geometry);
+  Geometry row = geometry;
+  if (built.limits.is_cpu && geometry.dimensions > 1) row.range.at(geometry.dimensions - 1) = 1;
+  const bool follows_hint = geometry.group && built.limits.allows(*geometry.group);
+  Extents group = follows_hint ? *geometry.group
+                  : geometry.dimensions == 1
+                      ? choose_group(row.range, built.limits, Padding::Preferred)
+                      : group_for(device, built, row);
+  // In three dimensions there is no offset left to carry the second extent.
+  if (geometry.dimensions == 3) group[1] = std::gcd(group[1], geometry.range[1]);
+  return group;
 }
 
 void Launcher::check_local_memory(const Device& device, const Built& built,
@@ -119,19 +183,18 @@ cl::Event Launcher::launch(Device& device, const Geometry& geometry,
                            std::span<const Argument> arguments, std::span<const cl_mem> handles) {
   Built& built = built_.at(device.index());
   check_local_memory(device, built, arguments);
+  if (std::ranges::max(geometry.range) > INT32_MAX &&
+      device.info().platform.starts_with("NVIDIA")) {
+    fail(fmt::format(
+        "NVIDIA's driver gives wrong ids in an extent above {}; 'multi_exec' has no such limit",
+        INT32_MAX));
+  }
   const Extents group = group_for(device, built, geometry);
   const bool is_padded = !divides(group, geometry.range);
   cl::Kernel& kernel = is_padded ? built.padded : built.exact;
 
-  cl_uint index = 0;
-  for (const Argument& argument : arguments) {
-    if (argument.buffer != nullptr) {
-      kernel.setArg(index, sizeof(cl_mem), &handles[index]);
-    } else {
-      kernel.setArg(index, argument.size, argument.value);
-    }
-    ++index;
-  }
+  cl_uint index =
+      set_arguments(kernel, arguments, [&](cl_uint i) -> const cl_mem& { return handles[i]; });
   for (const std::size_t extent : geometry.range) {
     if (is_padded) kernel.setArg(index++, cl_ulong{extent});
   }
@@ -142,6 +205,35 @@ cl::Event Launcher::launch(Device& device, const Geometry& geometry,
       kernel, needs_offset ? to_ndrange(geometry.range, dimensions) : cl::NullRange,
       to_ndrange(padded(geometry.range, group), dimensions), to_ndrange(group, dimensions), nullptr,
       device.is_zero_copy() ? &done : nullptr);
+  return done;
+}
+
+cl::Event Launcher::launch_slice(Device& device, const Geometry& geometry, Span rows,
+                                 std::span<const Argument> arguments,
+                                 std::span<const SliceMemory> memory,
+                                 const std::vector<cl::Event>& after) {
+  Built& built = built_.at(device.index());
+  check_local_memory(device, built, arguments);
+  const Extents group = group_for_slices(device, built, geometry);
+  Extents extents = geometry.range;
+  Extents ends = geometry.range;
+  extents.at(geometry.dimensions - 1) = rows.size();
+  ends.at(geometry.dimensions - 1) = rows.end;
+  const bool is_padded = !divides(group, extents);
+  cl::Kernel& kernel = is_padded ? built.padded : built.exact;
+
+  cl_uint index = set_arguments(kernel, arguments,
+                                [&](cl_uint i) -> const cl_mem& { return memory[i].handle; });
+  for (std::size_t i = 0; i < arguments.size(); ++i) {
+    if (arguments[i].buffer != nullptr) kernel.setArg(index++, memory[i].shift);
+  }
+  for (const std::size_t end : ends) {
+    if (is_padded) kernel.setArg(index++, cl_ulong{end});
+  }
+  cl::Event done;
+  device.queue().enqueueNDRangeKernel(kernel, to_ndrange(slice_offsets(geometry, rows.begin), 3),
+                                      to_ndrange(padded(extents, group), 3), to_ndrange(group, 3),
+                                      &after, &done);
   return done;
 }
 

@@ -18,9 +18,23 @@ struct Geometry {
   std::optional<Extents> group;
 };
 
+/// A buffer's memory for one slice, and how many of the buffer's bytes come before it.
+struct SliceMemory {
+  cl_mem handle = nullptr;
+  cl_ulong shift = 0;
+};
+
+/// Settles the buffers' sizes and checks that the plan has made them current.
+void begin_kernel_use(std::span<const Argument> arguments);
+/// Records which of them the kernel writes.
+void end_kernel_use(std::span<const Argument> arguments);
+
 /// One kernel's OpenCL side: its objects on each device, its work-groups and its arguments.
 class Launcher {
  public:
+  /// Some drivers keep ids in 32 signed bits, and an id is an offset plus a position.
+  static constexpr std::size_t largest_offset = (std::size_t{1} << 30) - 1;
+
   Launcher(const KernelSource& source, const char* function, KernelTraits traits)
       : source_(source), function_(function), traits_(traits) {}
 
@@ -33,6 +47,10 @@ class Launcher {
   /// The event is null unless the device is zero-copy, since nothing else needs one.
   cl::Event launch(Device& device, const Geometry& geometry, std::span<const Argument> arguments,
                    std::span<const cl_mem> handles);
+  /// Runs `rows` of the range's last dimension. Devices may do this from several threads at once.
+  cl::Event launch_slice(Device& device, const Geometry& geometry, Span rows,
+                         std::span<const Argument> arguments, std::span<const SliceMemory> memory,
+                         const std::vector<cl::Event>& after);
 
  private:
   struct Built {
@@ -46,6 +64,7 @@ class Launcher {
   };
 
   Extents group_for(const Device& device, Built& built, const Geometry& geometry) const;
+  Extents group_for_slices(const Device& device, Built& built, const Geometry& geometry) const;
   void check_local_memory(const Device& device, const Built& built,
                           std::span<const Argument> arguments) const;
 

@@ -32,6 +32,10 @@ Run::Run(const ProgramInfo& program)
 
 Run::~Run() = default;
 
+void Run::flush() {
+  session_->flush();
+}
+
 double Run::seconds() {
   return session_->seconds();
 }

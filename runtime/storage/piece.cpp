@@ -11,33 +11,43 @@ Piece::Piece(Device& device, Span window, std::shared_ptr<std::byte> host_block)
       handle_(device.context(), CL_MEM_READ_WRITE | (is_host_memory() ? CL_MEM_USE_HOST_PTR : 0),
               window.size(), is_host_memory() ? host_block_.get() + window.begin : nullptr) {}
 
-cl::Event Piece::upload(cl::CommandQueue& queue, const std::byte* host, Span span) const {
-  if (is_host_memory()) return hand_over(queue, CL_MAP_WRITE_INVALIDATE_REGION, span);
+Piece Piece::moved_to(Span window) const {
+  Piece moved = *this;
+  moved.window_ = window;
+  return moved;
+}
+
+cl::Event Piece::upload(cl::CommandQueue& queue, const std::byte* host, Span span,
+                        const Events& after) const {
+  if (is_host_memory()) return hand_over(queue, CL_MAP_WRITE_INVALIDATE_REGION, span, after);
   cl::Event done;
   queue.enqueueWriteBuffer(handle_, CL_FALSE, span.begin - window_.begin, span.size(),
-                           host + span.begin, nullptr, &done);
+                           host + span.begin, &after, &done);
   return done;
 }
 
-cl::Event Piece::download(cl::CommandQueue& queue, std::byte* host, Span span) const {
-  if (is_host_memory()) return hand_over(queue, CL_MAP_READ, span);
+cl::Event Piece::download(cl::CommandQueue& queue, std::byte* host, Span span,
+                          const Events& after) const {
+  if (is_host_memory()) return hand_over(queue, CL_MAP_READ, span, after);
   cl::Event done;
   queue.enqueueReadBuffer(handle_, CL_FALSE, span.begin - window_.begin, span.size(),
-                          host + span.begin, nullptr, &done);
+                          host + span.begin, &after, &done);
   return done;
 }
 
 /// Mapping costs nothing where memory is really shared, and a driver that keeps a copy of its own
 /// brings the two into step.
-cl::Event Piece::hand_over(cl::CommandQueue& queue, cl_map_flags flags, Span span) const {
+cl::Event Piece::hand_over(cl::CommandQueue& queue, cl_map_flags flags, Span span,
+                           const Events& after) const {
   cl::Event done;
-  void* const mapped =
-      queue.enqueueMapBuffer(handle_, CL_FALSE, flags, span.begin - window_.begin, span.size());
+  void* const mapped = queue.enqueueMapBuffer(handle_, CL_FALSE, flags, span.begin - window_.begin,
+                                              span.size(), &after);
   queue.enqueueUnmapMemObject(handle_, mapped, nullptr, &done);
   return done;
 }
 
-cl::Event Piece::fill(cl::CommandQueue& queue, const Pattern& pattern, Span span) const {
+cl::Event Piece::fill(cl::CommandQueue& queue, const Pattern& pattern, Span span,
+                      const Events& after) const {
   const std::size_t offset = span.begin - window_.begin;
   std::span<const std::byte> unit = pattern.unit();
   // Drivers fill fastest a word at a time.
@@ -48,7 +58,8 @@ cl::Event Piece::fill(cl::CommandQueue& queue, const Pattern& pattern, Span span
   }
   cl::Event done;
   const cl_int status = clEnqueueFillBuffer(queue(), handle_(), unit.data(), unit.size(), offset,
-                                            span.size(), 0, nullptr, &done());
+                                            span.size(), static_cast<cl_uint>(after.size()),
+                                            after.empty() ? nullptr : &after.front()(), &done());
   if (status != CL_SUCCESS) throw cl::Error(status, "clEnqueueFillBuffer");
   return done;
 }

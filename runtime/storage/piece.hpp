@@ -11,24 +11,33 @@ namespace defg::rt {
 /// no command waits.
 class Piece {
  public:
-  /// Windows start at a multiple of this, so that a kernel's pointer keeps every alignment.
-  static constexpr std::size_t alignment = 128;
+  using Events = std::vector<cl::Event>;
+
+  /// A window starts at a multiple of 128 bytes, so that a kernel's pointer keeps every alignment.
+  static Span window_for(Span span) { return {span.begin / 128 * 128, span.end}; }
 
   /// Given a `host_block`, the device works on that memory instead of a copy.
   Piece(Device& device, Span window, std::shared_ptr<std::byte> host_block = nullptr);
+
+  /// The same memory, standing for another window that is no larger.
+  Piece moved_to(Span window) const;
 
   Span window() const { return window_; }
   const cl::Buffer& handle() const { return handle_; }
   bool is_host_memory() const { return host_block_ != nullptr; }
 
-  cl::Event upload(cl::CommandQueue& queue, const std::byte* host, Span span) const;
-  cl::Event download(cl::CommandQueue& queue, std::byte* host, Span span) const;
-  cl::Event fill(cl::CommandQueue& queue, const Pattern& pattern, Span span) const;
+  cl::Event upload(cl::CommandQueue& queue, const std::byte* host, Span span,
+                   const Events& after = {}) const;
+  cl::Event download(cl::CommandQueue& queue, std::byte* host, Span span,
+                     const Events& after = {}) const;
+  cl::Event fill(cl::CommandQueue& queue, const Pattern& pattern, Span span,
+                 const Events& after = {}) const;
   /// `source` is on the same device, and does not overlap the destination.
   cl::Event copy(cl::CommandQueue& queue, const Piece& source, Span from, std::size_t to) const;
 
  private:
-  cl::Event hand_over(cl::CommandQueue& queue, cl_map_flags flags, Span span) const;
+  cl::Event hand_over(cl::CommandQueue& queue, cl_map_flags flags, Span span,
+                      const Events& after) const;
 
   Span window_;
   std::shared_ptr<std::byte> host_block_;

@@ -7,13 +7,6 @@
 #include "base/sizes.hpp"
 
 namespace defg::rt {
-namespace {
-
-Span window_for(Span span) {
-  return {align_down(span.begin, Piece::alignment), span.end};
-}
-
-}  // namespace
 
 Storage::Storage(Session& session, const char* name, std::size_t size, std::size_t element_size)
     : session_(session), name_(name), size_(size), element_size_(element_size) {
@@ -54,7 +47,8 @@ void Storage::start_download(Span span) {
       const Piece& piece = pieces_.at(device.index());
       traffic_.add_download(device.index(), piece.download(device.queue(), host, part));
       count_transfer(device, part);
-      device.submit();
+      device.count_command();
+      device.queue().flush();
     }
     residency_.copied_to(Place::host(), part);
   }
@@ -93,15 +87,18 @@ void Storage::take_back(HostMemory memory) {
 
 void Storage::count_transfer(Device& device, Span span) {
   if (device.info().shares_host_memory) return;
-  bytes_moved_ += span.size();
+  constexpr std::size_t least_cost = std::size_t{128} << 10;
+  bytes_moved_ += span == all() ? std::max(size_, least_cost) : span.size();
   bus_device_ = &device;
 }
 
 void Storage::pin_if_worthwhile() {
-  // Pinning costs about as much as three ordinary transfers, and small ones gain nothing from it.
+  // Pinning costs about as much as three ordinary transfers. A small transfer's cost is the wait.
   constexpr std::size_t break_even = 3;
-  constexpr std::size_t smallest = std::size_t{64} << 10;
-  if (host_.pinned() || size_ < smallest || bytes_moved_ < break_even * size_) return;
+  constexpr std::size_t least_size_worth = std::size_t{1} << 20;
+  const std::size_t price =
+      size_ <= Device::mailbox_size ? 1 : break_even * std::max(size_, least_size_worth);
+  if (host_.pinned() || size_ == 0 || bytes_moved_ < price) return;
   bytes_moved_ = 0;
   std::optional<HostMemory> pinned = bus_device_->allocate_pinned(size_);
   if (!pinned) return;
@@ -127,7 +124,7 @@ bool Storage::try_to_hold(Device& device, Span span) {
   keep_on(device);
   auto old = pieces_.find(device.index());
   if (old != pieces_.end() && old->second.window().contains(span)) return true;
-  const Span window = window_for(span);
+  const Span window = Piece::window_for(span);
   if (window.size() > device.info().largest_allocation) return false;
   // What both windows cover stays on the device, if there is room for the two at once.
   if (old != pieces_.end() &&
@@ -153,7 +150,7 @@ bool Storage::try_to_hold(Device& device, Span span) {
 
 const Piece& Storage::hold(Device& device, Span span) {
   if (try_to_hold(device, span)) return pieces_.at(device.index());
-  const std::size_t size = window_for(span).size();
+  const std::size_t size = Piece::window_for(span).size();
   const DeviceInfo& info = device.info();
   if (size > info.largest_allocation) {
     fail(fmt::format("buffer '{}' needs {}, but {} allocates at most {} at a time", name_,
@@ -165,30 +162,69 @@ const Piece& Storage::hold(Device& device, Span span) {
                   bytes_text(device.memory().used())));
 }
 
+bool Storage::try_to_hold_near(Device& device, Span span, Span likely) {
+  const auto piece = pieces_.find(device.index());
+  if (piece != pieces_.end() && piece->second.window().contains(span))
+    return try_to_hold(device, span);
+  likely.begin = align_up(likely.begin, element_size_);
+  return try_to_hold(device, span | (likely & all())) || try_to_hold(device, span);
+}
+
+std::vector<Source> Storage::prepare_inputs(Device& device, Span span, bool keeps) {
+  std::vector<Source> inputs = residency_.missing(device.place(), span);
+  // Other devices may be working on the same memory, so there only the host may fill it.
+  const bool is_shared = keeps && device.is_zero_copy();
+  for (auto& [place, part] : inputs) {
+    if (place != Place::pattern() || is_shared || !pattern_.suits_devices()) {
+      start_download(part);
+      place = Place::host();
+      count_transfer(device, part);
+    }
+    if (keeps) residency_.copied_to(device.place(), part);
+  }
+  if (!inputs.empty()) traffic_.wait_to_read(device.index());
+  return inputs;
+}
+
 void Storage::upload(Device& device, Span span) {
   const Piece& piece = pieces_.at(device.index());
-  const Place cheapest = piece.is_host_memory() ? Place::host() : Place::pattern();
-  for (const auto& [place, part] : residency_.missing(device.place(), span, cheapest)) {
-    if (place == Place::pattern() && pattern_.suits_devices()) {
-      if (piece.is_host_memory()) traffic_.wait_to_write(device.index());
-      used_on(device, piece.fill(device.queue(), pattern_, part));
-    } else {
-      start_download(part);
-      traffic_.wait_to_read(device.index());
-      send(device, piece, part);
-    }
+  // Filling in queue order spares the host a wait for the kernels that still use the old contents.
+  for (const auto& [place, part] : residency_.missing(device.place(), span, Place::host())) {
+    if (!piece.is_host_memory() || place != Place::pattern() || !pattern_.suits_devices()) continue;
+    prepare_to_write(device);
+    used_on(device, piece.fill(device.queue(), pattern_, part));
     residency_.copied_to(device.place(), part);
+  }
+  for (const auto& [place, part] : prepare_inputs(device, span, true)) {
+    // A fill takes its own copy of one element, so the host need not wait to change it again.
+    const bool is_element = place == Place::host() && part.size() == element_size_ &&
+                            part != all() && !piece.is_host_memory();
+    const Pattern value =
+        is_element ? Pattern({read_on_host(part) + part.begin, part.size()}) : pattern_;
+    if ((is_element || place == Place::pattern()) && value.suits_devices()) {
+      piece.fill(device.queue(), value, part);
+    } else {
+      traffic_.add_user(device.index(), piece.upload(device.queue(), host_.data(), part));
+    }
   }
 }
 
-void Storage::send(Device& device, const Piece& piece, Span span) {
-  // A fill takes its own copy of one element, so the host need not wait to change it again.
-  if (span.size() == element_size_ && span != all() && !piece.is_host_memory()) {
-    const Pattern element({read_on_host(span) + span.begin, span.size()});
-    if (element.suits_devices()) return used_on(device, piece.fill(device.queue(), element, span));
-  }
-  traffic_.add_user(device.index(), piece.upload(device.queue(), host_.data(), span));
+void Storage::prepare_to_write(Device& device) {
+  if (device.is_zero_copy()) traffic_.wait_to_write(device.index());
+}
+
+void Storage::prepare_download(Device& device, Span span, bool keeps) {
+  host_bytes();
+  traffic_.wait_to_write(device.index());
+  residency_.copied_to(Place::host(), span);
+  if (!keeps) residency_.dropped_from(device.place(), span);
   count_transfer(device, span);
+}
+
+void Storage::note_traffic(Device& device, const cl::Event& last_use,
+                           const cl::Event& last_download) {
+  if (last_download() != nullptr) traffic_.add_download(device.index(), last_download);
+  if (last_use() != nullptr) traffic_.add_user(device.index(), last_use);
 }
 
 void Storage::used_on(Device& device, const cl::Event& done) {

@@ -46,8 +46,12 @@ class Storage final : public Tenant {
   /// Makes sure that the device has room for `span`, without bringing the contents.
   bool try_to_hold(Device& device, Span span);
   const Piece& hold(Device& device, Span span);
+  /// The same, but if a new piece is needed, it covers `likely` too where there is room.
+  bool try_to_hold_near(Device& device, Span span, Span likely);
   /// Brings what the device lacks of `span`, which it must hold.
   void upload(Device& device, Span span);
+  /// Call before queueing a command that writes the device's piece.
+  void prepare_to_write(Device& device);
   void written_on(Device& device, Span span) { residency_.written_in(device.place(), span); }
   /// Records a queued command that uses the device's piece.
   void used_on(Device& device, const cl::Event& done);
@@ -55,10 +59,19 @@ class Storage final : public Tenant {
   /// Makes the next transfer to `place` copy everything again, where another place has it.
   void forget_copy_in(Place place);
 
+  // For a caller that queues transfers itself. The record counts them as made from here on.
+  /// What the device lacks of `span`, made ready on the host or as the pattern. Unless the device
+  /// `keeps` them, they go to memory of the caller's.
+  std::vector<Source> prepare_inputs(Device& device, Span span, bool keeps);
+  void prepare_download(Device& device, Span span, bool keeps);
+  /// Either event may be null.
+  void note_traffic(Device& device, const cl::Event& last_use, const cl::Event& last_download);
+  const Pattern& pattern() const { return pattern_; }
+  std::byte* host_data() const { return host_.data(); }
+
  private:
   std::byte* host_bytes();
   void count_transfer(Device& device, Span span);
-  void send(Device& device, const Piece& piece, Span span);
   /// Takes home what only the device has of `span`, and gives up the device's claim to it.
   void vacate(Device& device, Span span);
   bool copy_on_device(Device& device, Storage& source, Span from, Span to);

@@ -35,25 +35,23 @@ void Storage::copy_from(Storage& source, Span from, std::size_t to, Place prefer
 /// False, with nothing copied, if the device has no room.
 bool Storage::copy_on_device(Device& device, Storage& source, Span from, Span to) {
   device.memory().begin_statement();
-  // A buffer that is not cut among devices is best held whole, as its next kernel will want it.
-  const auto hold = [&](Storage& storage, Span span) {
-    const auto piece = storage.pieces_.find(device.index());
-    if (piece != storage.pieces_.end()) {
-      return storage.try_to_hold(device,
-                                 piece->second.window().contains(span) ? span : storage.all());
-    }
-    return storage.try_to_hold(device, storage.all());
-  };
-  if (!hold(source, from) || !hold(*this, to)) return false;
+  keep_on(device);
+  if (!source.try_to_hold_near(device, from, source.all())) return false;
+  // A copy of a buffer that is cut among devices is best cut alike; any other is wanted whole.
+  const bool is_twin = from == to && source.size_ == size_;
+  if (!try_to_hold_near(device, to, is_twin ? source.hold(device, from).window() : all()))
+    return false;
+  // Within one buffer, making room for the destination can have moved the source out.
+  if (&source == this && !try_to_hold(device, from | to)) return false;
   source.upload(device, from);
-  if (device.is_zero_copy()) traffic_.wait_to_write(device.index());
+  prepare_to_write(device);
   const cl::Event done =
       pieces_.at(device.index())
           .copy(device.queue(), source.pieces_.at(device.index()), from, to.begin);
   written_on(device, to);
   source.used_on(device, done);
   used_on(device, done);
-  device.submit();
+  device.count_command();
   return true;
 }
 

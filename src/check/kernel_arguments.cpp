@@ -114,7 +114,7 @@ class ArgumentChecker {
     argument_.overwrites =
         argument_.direction == ir::Direction::Discard && parameter_.writes && !parameter_.reads;
     if (argument_.direction == ir::Direction::In && parameter_.writes) warn_understated("writes");
-    if (argument_.may_resize() && parameter_.reads) warn_understated("reads");
+    if (argument_.is_marked_as_result() && parameter_.reads) warn_understated("reads");
   }
 
   /// A scalar lives on the device as itself if that fits the pointer, and otherwise converted.

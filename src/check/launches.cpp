@@ -126,9 +126,7 @@ void check_kernel_ranges(Context& context) {
 
 void check_execute(ir::Execute& execute, Context& context) {
   const ir::Kernel* const kernel = find_kernel(execute.kernel, context);
-  if (execute.sliced) {
-    context.diagnostics.error(execute.kernel.at, "'multi_exec' is not supported yet");
-  } else if (execute.align) {
+  if (execute.align && !execute.sliced) {
     context.diagnostics.error(execute.align->at, "'align' belongs to 'multi_exec'");
   }
   if (execute.over) check_range(*execute.over, context);
@@ -151,6 +149,7 @@ void check_execute(ir::Execute& execute, Context& context) {
     check_kernel_argument(execute.arguments[index], parameters[index], *kernel, context);
   }
   check_repeated_buffers(execute, *kernel->facts, context);
+  if (execute.sliced) check_slicing(execute, *kernel, context);
 }
 
 }  // namespace defg::check

@@ -27,6 +27,10 @@ void check_execute(ir::Execute& execute, Context& context);
 void check_kernel_argument(ir::Argument& argument, const ir::KernelParameter& parameter,
                            const ir::Kernel& kernel, Context& context);
 void check_host_arguments(std::vector<ir::Argument>& arguments, bool is_morsel, Context& context);
+void check_operation(const ir::Name& operation, const std::vector<std::string>& allowed,
+                     Context& context);
+/// For a `multi_exec` whose arguments have passed as an `execute`'s would.
+void check_slicing(ir::Execute& execute, const ir::Kernel& kernel, Context& context);
 void check_slice_mark(ir::SliceMark& mark, Context& context);
 
 }  // namespace defg::check

@@ -52,6 +52,29 @@ class StatementChecker {
     }
   }
 
+  void operator()(ir::Reduce& reduce) {
+    check_operation(reduce.operation, {"sum", "min", "max", "norm"}, context_);
+    check_foldable(reduce.source);
+    const ir::Variable* const target = context_.variable(reduce.target.text);
+    if (target == nullptr) {
+      context_.report_not_a_variable(reduce.target);
+    } else if (target->is_buffer() || !target->type.is_number()) {
+      errors_.error(reduce.target.at, "'reduce' needs a scalar number for its result");
+    }
+  }
+
+  void operator()(ir::Scan& scan) {
+    check_operation(scan.operation, {"sum", "min", "max"}, context_);
+    const ir::Variable* const source = check_foldable(scan.source);
+    const ir::Variable* const destination = context_.require_buffer(scan.destination);
+    if (source == nullptr || destination == nullptr) return;
+    if (source->type.base == ir::Type::Base::Bool && scan.operation.text == "sum") {
+      errors_.error(scan.source.at, "a running sum does not fit in a bool");
+    }
+    check_same_type("scan", *source, *destination, scan.destination.at);
+    check_same_length("scan", *source, *destination, scan.destination.at);
+  }
+
   void operator()(ir::Sequence& sequence) {
     for (ir::Expr& bound : sequence.bounds) check_integer(bound, "a sequence's bound", context_);
     if (sequence.bounds.size() == 3 && known_integer(sequence.bounds[2], context_) == 0) {
@@ -93,6 +116,14 @@ class StatementChecker {
   const ir::Variable* check_region(ir::Region& region) {
     for (ir::Expr& bound : region.bounds) check_integer(bound, "an index", context_);
     return context_.require_buffer(region.buffer);
+  }
+
+  const ir::Variable* check_foldable(const ir::Name& name) {
+    const ir::Variable* const buffer = context_.require_buffer(name);
+    if (buffer == nullptr || buffer->type.is_number()) return buffer;
+    errors_.error(name.at, "'{}' holds {}, and only plain numbers can be combined", name.text,
+                  buffer->type.name());
+    return nullptr;
   }
 
   void check_same_type(std::string_view statement, const ir::Variable& first,

@@ -95,10 +95,11 @@ void warn_about_early_initial_values(Context& context) {
   const std::map<std::string, ir::Location> written = ir::first_writes(context.program.body);
   for (const ir::Variable& variable : context.program.variables) {
     if (!variable.initial) continue;
+    std::set<std::string> seen;
     ir::for_each_term(*variable.initial, [&](const ir::Expr& term) {
       const ir::Variable* const used =
           term.kind == ir::Expr::Kind::Name ? context.variable(term.text) : nullptr;
-      if (used == nullptr) return;
+      if (used == nullptr || !seen.insert(term.text).second) return;
       const auto write = written.find(term.text);
       const bool is_set_later = starts_at_zero(*used) && write != written.end();
       if (!is_set_later && !(used >= &variable && used->initial)) return;

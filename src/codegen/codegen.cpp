@@ -33,7 +33,11 @@ GeneratedCode generate(const ir::Program& plan, const std::string& header_name) 
   Context context(plan);
   const std::vector<Fields> units = embedded_units(context);
   const Lines statements = statements_code(plan.body, context);  // Collects the morsels.
-  const auto address_of = [](const Fields& unit) { return "&" + unit.at("name").text; };
+  const std::vector<Fields> folds = folds_of(context);
+  Lines sources;
+  for (const std::vector<Fields>* list : {&units, &folds}) {
+    for (const Fields& item : *list) sources.push_back("&" + item.at("source").text);
+  }
   const std::string source = context.emit(
       "source", {{"file", context.file_literal()},
                  {"path", ir::quote(plan.file)},
@@ -42,7 +46,8 @@ GeneratedCode generate(const ir::Program& plan, const std::string& header_name) 
                  {"program", context.own_names("Program")},
                  {"info", context.own_names("program_info")},
                  {"units", units},
-                 {"sources", ir::join(units, ", ", address_of)},
+                 {"folds", folds},
+                 {"sources", ir::join(sources, ", ")},
                  {"devices", devices_code(plan)},
                  {"declarations", indent(declarations_code(context), 1)},
                  {"inputs", indent(inputs_code(context), 2)},

@@ -58,6 +58,7 @@ Lines declarations_code(Context& context) {
   }
   const Lines kernels = kernels_code(context);
   lines.insert(lines.end(), kernels.begin(), kernels.end());
+  for (const Fields& fold : folds_of(context)) lines.push_back(context.emit("fold", fold));
   return lines;
 }
 

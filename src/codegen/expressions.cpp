@@ -51,6 +51,8 @@ bool has_real_operand(const ir::Expr& expr) {
 
 std::string name_code(const ir::Expr& expr, Context& context) {
   if (expr.text == ir::seconds_name) return context.own_names("run") + ".seconds()";
+  if (expr.text == ir::slice_begin_name || expr.text == ir::slice_end_name)
+    return expr.text + ".value";
   if (expr.text == ir::counter_name) return context.sequences.back() + ".count()";
   const std::string name = cpp_name(expr.text);
   if (std::ranges::count(context.sequences, name) > 0) return name + ".value()";
@@ -140,10 +142,13 @@ std::string constant_code(const ir::ConstantValue& value) {
   return std::isnan(real) ? "NAN" : real < 0 ? "-INFINITY" : "INFINITY";
 }
 
+std::string assignment_code(const ir::Variable& scalar, const std::string& value) {
+  return render(scalar.device_type ? "assign_shared" : "assign",
+                {{"name", cpp_name(scalar.name.text)}, {"value", value}});
+}
+
 std::string assignment_code(const ir::Variable& scalar, const ir::Expr& value, Context& context) {
-  return context.emit(
-      scalar.device_type ? "assign_shared" : "assign",
-      {{"name", cpp_name(scalar.name.text)}, {"value", value_code(value, scalar.type, context)}});
+  return assignment_code(scalar, value_code(value, scalar.type, context));
 }
 
 std::string scalar_reference_code(const ir::Variable& scalar) {

@@ -20,6 +20,7 @@ std::string condition_code(const ir::Expr& expr, Context& context);
 std::string constant_code(const ir::ConstantValue& value);
 /// The statement that gives a scalar the value.
 std::string assignment_code(const ir::Variable& scalar, const ir::Expr& value, Context& context);
+std::string assignment_code(const ir::Variable& scalar, const std::string& value);
 /// An lvalue of the scalar's own type.
 std::string scalar_reference_code(const ir::Variable& scalar);
 

@@ -1,6 +1,7 @@
 // Kernels: their embedded source, their declarations and their launches.
 #include <fmt/core.h>
 
+#include <algorithm>
 #include <map>
 #include <set>
 #include <sstream>
@@ -8,64 +9,41 @@
 #include "codegen/expressions.hpp"
 #include "codegen/parts.hpp"
 #include "ir/literals.hpp"
+#include "ir/spelling.hpp"
 #include "ir/text.hpp"
 #include "ir/walk.hpp"
+#include "ir/writes.hpp"
 
 namespace defg::codegen {
 namespace {
 
-/// In declaration order. One that is never run is not worth a driver's time.
-std::set<const ir::Kernel*> executed_kernels(const Context& context) {
-  std::set<const ir::Kernel*> kernels;
+/// A kernel, and the dimensions in which it is sliced: 0 for `execute`.
+using Variant = std::pair<const ir::Kernel*, int>;
+
+Variant variant_of(const ir::Execute& execute, const Context& context) {
+  const ir::Kernel* const kernel = context.declarations.kernel(execute.kernel.text);
+  return {kernel, execute.sliced ? (execute.over ? *execute.over : kernel->range).dimensions : 0};
+}
+
+/// In declaration order. A kernel that is never run is not worth a driver's time.
+std::set<Variant> variants_of(const Context& context) {
+  std::set<Variant> variants;
   ir::for_each_statement(context.plan.body, [&](const ir::Statement& statement) {
-    if (const auto* execute = statement.as<ir::Execute>()) {
-      kernels.insert(context.declarations.kernel(execute->kernel.text));
-    }
+    if (const auto* execute = statement.as<ir::Execute>())
+      variants.insert(variant_of(*execute, context));
   });
-  return kernels;
+  return variants;
 }
 
-/// Whether the runtime may choose the work-group size, and pad the range to suit it.
-bool has_free_groups(const ir::KernelFacts& facts) {
-  return !facts.work_group_use && facts.required_group.empty();
+std::string unit_name(std::size_t unit, int dimensions, Context& context) {
+  const std::string suffix = dimensions > 0 ? fmt::format("_sliced_{}d", dimensions) : "";
+  return context.own_names(fmt::format("kernel_source_{}{}", unit + 1, suffix));
 }
 
-std::string unit_name(std::size_t unit, Context& context) {
-  return context.own_names(fmt::format("kernel_source_{}", unit + 1));
-}
-
-std::string kernel_name(const ir::Kernel& kernel, Context& context) {
-  return context.own_names(kernel.name.text + "_kernel");
-}
-
-/// A second entry point, which turns away the work-items outside the true range.
-std::string padded_kernel(const ir::Kernel& kernel) {
-  std::vector<Fields> parameters;
-  for (const ir::KernelParameter& parameter : kernel.facts->parameters) {
-    // A pointer to an array cannot be written as a type and then a name, but any pointer converts.
-    const bool is_plain = parameter.spelling.find_first_of("([") == std::string::npos;
-    const bool is_constant = parameter.space == ir::KernelParameter::Space::Constant;
-    parameters.push_back({{"type", is_plain      ? parameter.spelling
-                                   : is_constant ? "constant void*"
-                                                 : "global void*"},
-                          {"name", fmt::format("defg_{}", parameters.size())}});
-  }
-  const auto name_of = [](const Fields& parameter) { return parameter.at("name").text; };
-  return render("padded_kernel", {{"function", kernel.function.text},
-                                  {"parameters", parameters},
-                                  {"arguments", ir::join(parameters, ", ", name_of)}});
-}
-
-std::string unit_text(const ir::KernelUnit& unit, const std::vector<const ir::Kernel*>& kernels) {
-  std::set<std::string> wrappers;
-  bool needs_true_sizes = false;
-  for (const ir::Kernel* kernel : kernels) {
-    if (!has_free_groups(*kernel->facts)) continue;
-    wrappers.insert(padded_kernel(*kernel));
-    needs_true_sizes = needs_true_sizes || kernel->facts->uses_global_size;
-  }
-  return (needs_true_sizes ? render("true_sizes", {}) + "\n" : "") + unit.source +
-         ir::join(wrappers, "\n");
+std::string kernel_name(Variant variant, Context& context) {
+  const auto [kernel, dimensions] = variant;
+  return context.own_names(kernel->name.text +
+                           (dimensions > 0 ? fmt::format("_slices_{}d", dimensions) : "_kernel"));
 }
 
 std::string traits_code(const ir::KernelFacts& facts) {
@@ -97,7 +75,7 @@ std::string argument_code(const ir::Argument& argument, const ir::KernelParamete
                                {"value", value_code(argument.expr, context)}});
   }
   const char* const use = argument.overwrites ? "overwrite"
-                          : argument.writes   ? "update"
+                          : argument.writes   ? (argument.reads ? "update" : "write")
                           : argument.reads    ? "read"
                                               : "unused";
   const bool is_buffer = context.declarations.buffer(argument.expr.text) != nullptr;
@@ -106,22 +84,54 @@ std::string argument_code(const ir::Argument& argument, const ir::KernelParamete
                                  {"resizable", is_buffer && argument.may_resize()}});
 }
 
+/// Wraps an argument's `code` in what a slice promises about it.
+std::string promise_code(const std::string& code, std::size_t index, const ir::Execute& execute,
+                         const ir::KernelParameter& parameter, Context& context) {
+  using Kind = ir::SliceMark::Kind;
+  const std::vector<ir::Argument>& arguments = execute.arguments;
+  const ir::Argument& argument = arguments[index];
+  if (!argument.by_reference) return code;
+  if (ir::is_append_counter(argument, execute)) return render("counter", {{"argument", code}});
+  const ir::SliceMark* const mark = context.declarations.mark_of(argument);
+  // Constant memory is small, and not every device can point before its start.
+  if (mark == nullptr || mark->kind == Kind::Whole ||
+      parameter.space == ir::KernelParameter::Space::Constant) {
+    return code;
+  }
+  Fields fields{{"argument", code}, {"element_size", parameter.element_size}};
+  if (mark->cuts()) fields.emplace("operands", integer_list_code(mark->operands, context));
+  if (mark->kind == Kind::Merge) {
+    fields.emplace("operation", operation_code(mark->merge_operation));
+    fields.emplace("type", context.type_name(*parameter.type));
+  } else if (mark->kind == Kind::Append) {
+    const auto counter = std::ranges::find_if(arguments, [&](const ir::Argument& other) {
+      return other.by_reference && other.expr.text == mark->operands[0].text;
+    });
+    fields.emplace("counter", static_cast<std::size_t>(counter - arguments.begin()));
+  }
+  const std::string promise = render(std::string(ir::spelling(mark->kind)), fields);
+  return argument.downloads ? render("then_download", {{"argument", promise}}) : promise;
+}
+
 }  // namespace
 
 std::vector<Fields> embedded_units(Context& context) {
-  std::map<std::size_t, std::vector<const ir::Kernel*>> by_unit;
-  for (const ir::Kernel* kernel : executed_kernels(context)) {
-    by_unit[kernel->facts->unit].push_back(kernel);
+  std::map<std::pair<std::size_t, int>, std::set<const ir::Kernel*>> groups;
+  for (const auto& [kernel, dimensions] : variants_of(context)) {
+    groups[{kernel->facts->unit, dimensions}].insert(kernel);
   }
   std::vector<Fields> units;
-  for (const auto& [index, kernels] : by_unit) {
+  for (const auto& [key, kernels] : groups) {
+    const auto [index, dimensions] = key;
     const ir::KernelUnit& unit = context.plan.units[index];
     std::vector<Fields> lines;
-    std::istringstream text(unit_text(unit, kernels));
+    std::istringstream text(dimensions > 0 ? sliced_text(unit, kernels, dimensions)
+                                           : whole_range_text(unit, kernels));
     for (std::string line; std::getline(text, line);) {
       lines.push_back({{"line", ir::quote(line + "\n")}});
     }
-    units.push_back({{"name", unit_name(index, context)},
+    units.push_back({{"source", unit_name(index, dimensions, context)},
+                     {"kind", dimensions > 0 ? "Sliced" : "Whole"},
                      {"path", ir::quote(unit.path)},
                      {"options", ir::quote(unit.options)},
                      {"lines", lines}});
@@ -131,26 +141,36 @@ std::vector<Fields> embedded_units(Context& context) {
 
 Lines kernels_code(Context& context) {
   Lines lines;
-  for (const ir::Kernel* kernel : executed_kernels(context)) {
-    lines.push_back(context.emit("kernel", {{"name", kernel_name(*kernel, context)},
-                                            {"source", unit_name(kernel->facts->unit, context)},
-                                            {"function", ir::quote(kernel->function.text)},
-                                            {"traits", traits_code(*kernel->facts)}}));
+  for (const Variant& variant : variants_of(context)) {
+    const auto [kernel, dimensions] = variant;
+    lines.push_back(
+        context.emit("kernel", {{"name", kernel_name(variant, context)},
+                                {"sliced", dimensions > 0},
+                                {"source", unit_name(kernel->facts->unit, dimensions, context)},
+                                {"function", ir::quote(kernel->function.text)},
+                                {"traits", traits_code(*kernel->facts)}}));
   }
   return lines;
 }
 
 std::string launch_code(const ir::Execute& execute, Context& context) {
-  const ir::Kernel& kernel = *context.declarations.kernel(execute.kernel.text);
+  const Variant variant = variant_of(execute, context);
+  const ir::Kernel& kernel = *variant.first;
   const ir::Range& range = execute.over ? *execute.over : kernel.range;
   Lines arguments;
   for (std::size_t index = 0; index < execute.arguments.size(); ++index) {
-    arguments.push_back(
-        argument_code(execute.arguments[index], kernel.facts->parameters[index], context));
+    const ir::KernelParameter& parameter = kernel.facts->parameters[index];
+    const std::string code = argument_code(execute.arguments[index], parameter, context);
+    arguments.push_back(execute.sliced ? promise_code(code, index, execute, parameter, context)
+                                       : code);
   }
-  return render("execute", {{"kernel", kernel_name(kernel, context)},
+  const std::string align = execute.align    ? integer_code(*execute.align, context)
+                            : execute.sliced ? "1"
+                                             : "";
+  return render("execute", {{"kernel", kernel_name(variant, context)},
                             {"range", extents_code(range.extents, range.dimensions, context)},
                             {"group", extents_code(kernel.group, range.dimensions, context)},
+                            {"align", align},
                             {"arguments", ir::join(arguments, ", ")}});
 }
 

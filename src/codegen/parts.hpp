@@ -1,6 +1,7 @@
 // The pieces that codegen.cpp puts together. Lists are lines of code, not yet indented.
 #pragma once
 
+#include <set>
 #include <string>
 #include <vector>
 
@@ -24,6 +25,22 @@ Lines declarations_code(Context& context);
 std::vector<Fields> embedded_units(Context& context);
 Lines kernels_code(Context& context);
 std::string launch_code(const ir::Execute& execute, Context& context);
+
+// kernel_text.cpp
+/// Whether the runtime may choose the work-group size, and pad the range to suit it.
+bool has_free_groups(const ir::KernelFacts& facts);
+/// A unit's source with the entry points that the runtime needs for `kernels`.
+std::string whole_range_text(const ir::KernelUnit& unit,
+                             const std::set<const ir::Kernel*>& kernels);
+std::string sliced_text(const ir::KernelUnit& unit, const std::set<const ir::Kernel*>& kernels,
+                        int dimensions);
+
+// folds.cpp
+/// Each operation and element type that a `reduce` or a `scan` uses.
+std::vector<Fields> folds_of(Context& context);
+std::string operation_code(const std::string& operation);
+std::string reduce_code(const ir::Reduce& reduce, Context& context);
+std::string scan_code(const ir::Scan& scan, Context& context);
 
 // statements.cpp
 Lines statements_code(const ir::Block& block, Context& context);

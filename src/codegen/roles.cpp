@@ -46,24 +46,34 @@ Lines inputs_code(Context& context) {
   Lines scalars;
   Lines files;
   Lines initial_values;
-  Lines shape_checks;
+  std::map<std::string, std::string> shape_checks;
   for (const ir::Variable& variable : context.plan.variables) {
     Fields fields = fields_of(variable, input_flag(variable), context);
     const std::string mark = context.line_mark(variable.name.at) + " ";
     if (variable.is_input() && variable.is_buffer()) {
       fields.emplace("size_scalars", size_scalars_code(variable, context));
       files.push_back(mark + context.emit("read_buffer", fields));
-      shape_checks.push_back(mark + context.emit("check_shape", fields));
+      shape_checks.emplace(variable.name.text, mark + context.emit("check_shape", fields));
     } else if (variable.is_input()) {
       fields.emplace("scalar", scalar_reference_code(variable));
       scalars.push_back(context.emit("read_scalar", fields));
     }
-    if (variable.initial) {
-      fields.emplace("assignment", assignment_code(variable, *variable.initial, context));
-      initial_values.push_back(mark + context.emit("initial_value", fields));
-    }
   }
-  for (const Lines* later : {&files, &initial_values, &shape_checks}) {
+  for (const ir::Variable& variable : context.plan.variables) {
+    if (!variable.initial) continue;
+    // A file's shape is checked as late as can be, when the scalars in its sizes have their values.
+    ir::for_each_term(*variable.initial, [&](const ir::Expr& term) {
+      if (term.kind != ir::Expr::Kind::Element) return;
+      if (const auto check = shape_checks.extract(term.text))
+        initial_values.push_back(check.mapped());
+    });
+    Fields fields = fields_of(variable, input_flag(variable), context);
+    fields.emplace("assignment", assignment_code(variable, *variable.initial, context));
+    initial_values.push_back(context.line_mark(variable.name.at) + " " +
+                             context.emit("initial_value", fields));
+  }
+  for (const auto& [name, check] : shape_checks) initial_values.push_back(check);
+  for (const Lines* later : {&files, &initial_values}) {
     scalars.insert(scalars.end(), later->begin(), later->end());
   }
   return scalars;

@@ -53,6 +53,9 @@ class StatementWriter {
                            {"on_device", copy.on_device}});
   }
 
+  std::string operator()(const ir::Reduce& reduce) { return reduce_code(reduce, context_); }
+  std::string operator()(const ir::Scan& scan) { return scan_code(scan, context_); }
+
   std::string operator()(const ir::Sequence& sequence) {
     const std::size_t depth = context_.sequences.size() + 1;
     const bool has_entry = !sequence.on_entry.empty();
@@ -97,11 +100,14 @@ class StatementWriter {
   std::string operator()(const ir::Transfer& transfer) {
     const bool is_forced = transfer.when == ir::Transfer::When::Forced;
     const char* const direction = transfer.to == ir::Side::Device ? "upload" : "download";
-    return render("transfer",
-                  {{"name", cpp_name(transfer.variable)},
-                   {"action", fmt::format("{}{}", is_forced ? "force_" : "", direction)},
-                   {"if_stale", transfer.when == ir::Transfer::When::IfStale},
-                   {"reason", transfer.reason}});
+    return render(
+        "transfer",
+        {{"name", cpp_name(transfer.variable)},
+         {"action",
+          fmt::format("{}{}{}", is_forced ? "force_" : "", direction,
+                      transfer.in_slices && transfer.to == ir::Side::Device ? "_in_slices" : "")},
+         {"if_stale", transfer.when == ir::Transfer::When::IfStale},
+         {"reason", transfer.reason}});
   }
 
   std::string operator()(const ir::Remark& /*remark*/) { return ""; }
@@ -139,9 +145,10 @@ class StatementWriter {
         returned.push_back({{"name", cpp_name(argument.expr.text)}});
       }
     }
-    return context_.emit(
-        "call",
-        {{"function", function}, {"arguments", ir::join(passed, ", ")}, {"returned", returned}});
+    return context_.emit("call", {{"function", function},
+                                  {"arguments", ir::join(passed, ", ")},
+                                  {"returned", returned},
+                                  {"has_kernels", !context_.plan.kernels.empty()}});
   }
 
   Context& context_;

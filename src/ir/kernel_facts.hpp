@@ -59,6 +59,12 @@ struct KernelParameter {
   bool points_to_buffer() const { return space == Space::Global || space == Space::Constant; }
 };
 
+/// Where a kernel's text can be added to, as offsets into its unit's source.
+struct KernelOutline {
+  std::size_t parameters_end = 0;  ///< Of the `)`.
+  std::size_t body_begin = 0;      ///< Just after the `{`.
+};
+
 struct KernelFacts {
   std::size_t unit = 0;  ///< Index into `Program::units`.
   FileLocation where;
@@ -67,6 +73,10 @@ struct KernelFacts {
   std::vector<std::size_t> required_group;
   /// The first thing that makes the result depend on the work-group size.
   std::optional<Finding> work_group_use;
+  /// The first thing that would behave differently in a slice.
+  std::optional<Finding> slicing_obstacle;
+  /// Only for a kernel that declares local variables, and that no other code refers to.
+  std::optional<KernelOutline> outline;
   bool uses_global_size = false;
   bool uses_double = false;
   bool uses_printf = false;

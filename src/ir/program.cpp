@@ -13,4 +13,10 @@ const Variable* Declarations::buffer(const std::string& name) const {
   return found != nullptr && found->is_buffer() ? found : nullptr;
 }
 
+const SliceMark* Declarations::mark_of(const Argument& argument) const {
+  if (argument.mark) return &*argument.mark;
+  const Variable* const named = argument.by_reference ? buffer(argument.expr.text) : nullptr;
+  return named != nullptr && named->mark ? &*named->mark : nullptr;
+}
+
 }  // namespace defg::ir

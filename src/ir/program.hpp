@@ -101,6 +101,8 @@ class Declarations {
   const Variable* variable(const std::string& name) const { return find(variables_, name); }
   const Kernel* kernel(const std::string& name) const { return find(kernels_, name); }
   const Variable* buffer(const std::string& name) const;
+  /// An argument's own mark, or else its buffer's. Null if there is neither.
+  const SliceMark* mark_of(const Argument& argument) const;
 
  private:
   template <class Declaration>

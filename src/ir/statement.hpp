@@ -27,6 +27,9 @@ struct SliceMark {
   /// The halo's width, the part's two ends, or the name of the counter.
   std::vector<Expr> operands;
   std::string merge_operation;
+
+  /// Whether a slice needs only some of the buffer.
+  bool cuts() const { return kind == Kind::Split || kind == Kind::Halo || kind == Kind::Part; }
 };
 constexpr auto spellings(SliceMark::Kind) {
   return std::array{"whole", "split", "halo", "part", "merge", "append"};
@@ -44,11 +47,16 @@ struct Argument {
   bool by_reference = false;  ///< A buffer, or a scalar that the callee gets the address of.
   bool reads = false;
   bool writes = false;
-
   /// The callee has no use for the old contents, even where it writes nothing.
   bool overwrites = false;
+  /// Set by the optimizer: a `multi_exec` downloads each slice of it as soon as that is done.
+  bool downloads = false;
+
+  bool is_marked_as_result() const {
+    return direction == Direction::Out || direction == Direction::Discard;
+  }
   /// The buffer may start afresh if its sizes have changed.
-  bool may_resize() const { return direction == Direction::Out || direction == Direction::Discard; }
+  bool may_resize() const { return is_marked_as_result() && !reads; }
 };
 constexpr auto spellings(Argument::Form) {
   return std::array{"named", "value", "local"};
@@ -105,6 +113,21 @@ struct Copy {
   bool on_device = false;
 };
 
+struct Reduce {
+  Name operation;
+  Name source;
+  Name target;
+};
+
+struct Scan {
+  Name operation;
+  Name source;
+  Name destination;
+  bool exclusive = false;
+  bool reverse = false;
+  bool on_device = false;  ///< As for `Copy`.
+};
+
 struct Sequence {
   std::vector<Expr> bounds;  ///< The count; or from, to and an optional step.
   std::optional<Name> counter;
@@ -150,6 +173,8 @@ struct Transfer {
   Side to = Side::Device;
   When when = When::Always;
   std::string reason;
+  /// The buffer is cut among devices, so each slice brings its own part when it runs.
+  bool in_slices = false;
 };
 constexpr auto spellings(Transfer::When) {
   return std::array{"always", "if-stale", "forced"};
@@ -162,8 +187,8 @@ struct Remark {
 };
 
 struct Statement {
-  using Node = std::variant<Execute, Call, Code, Set, Swap, Copy, Sequence, Loop, If, Require,
-                            Print, Transfer, Remark>;
+  using Node = std::variant<Execute, Call, Code, Set, Swap, Copy, Reduce, Scan, Sequence, Loop, If,
+                            Require, Print, Transfer, Remark>;
 
   /// For a transfer or a remark, that of the statement it serves.
   Location at;

@@ -67,6 +67,15 @@ struct StatementText {
     return fmt::format("copy ( {} -> {} )", region_text(node.source),
                        region_text(node.destination));
   }
+  std::string operator()(const Reduce& node) const {
+    return fmt::format("reduce {} ( {} -> {} )", node.operation.text, node.source.text,
+                       node.target.text);
+  }
+  std::string operator()(const Scan& node) const {
+    return fmt::format("scan {} ( {} -> {} ){}{}", node.operation.text, node.source.text,
+                       node.destination.text, node.exclusive ? " exclusive" : "",
+                       node.reverse ? " reverse" : "");
+  }
   std::string operator()(const Sequence& node) const {
     const std::vector<Expr>& bounds = node.bounds;
     std::string text = bounds.size() == 1 ? fmt::format("sequence {} times", to_text(bounds[0]))
@@ -87,7 +96,8 @@ struct StatementText {
     return fmt::format("print ( {} )", list_text(node.items));
   }
   std::string operator()(const Transfer& node) const {
-    return fmt::format("{} {}{}", node.to == Side::Device ? "upload" : "download", node.variable,
+    return fmt::format("{} {}{}{}", node.to == Side::Device ? "upload" : "download", node.variable,
+                       node.in_slices ? " in slices" : "",
                        node.when == Transfer::When::IfStale ? " if stale" : "");
   }
   std::string operator()(const Remark& node) const { return node.variable + ": " + node.text; }

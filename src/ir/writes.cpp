@@ -1,5 +1,7 @@
 #include "ir/writes.hpp"
 
+#include <algorithm>
+
 #include "ir/walk.hpp"
 
 namespace defg::ir {
@@ -8,6 +10,8 @@ std::vector<std::string> variables_written_by(const Statement& statement) {
   if (const auto* set = statement.as<Set>()) return {set->target.text};
   if (const auto* swap = statement.as<Swap>()) return {swap->first.text, swap->second.text};
   if (const auto* copy = statement.as<Copy>()) return {copy->destination.buffer.text};
+  if (const auto* reduce = statement.as<Reduce>()) return {reduce->target.text};
+  if (const auto* scan = statement.as<Scan>()) return {scan->destination.text};
   const auto* execute = statement.as<Execute>();
   const auto* arguments = execute != nullptr ? &execute->arguments : host_arguments_of(statement);
   std::vector<std::string> names;
@@ -26,6 +30,13 @@ std::map<std::string, Location> first_writes(const Block& block) {
     }
   });
   return writes;
+}
+
+bool is_append_counter(const Argument& argument, const Execute& execute) {
+  return argument.by_reference && std::ranges::any_of(execute.arguments, [&](const Argument& list) {
+           return list.mark && list.mark->kind == SliceMark::Kind::Append &&
+                  list.mark->operands[0].text == argument.expr.text;
+         });
 }
 
 }  // namespace defg::ir

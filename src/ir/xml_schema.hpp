@@ -19,8 +19,8 @@ namespace defg::ir::schema {
 
 /// In the order of `Statement::Node`.
 constexpr std::array<std::string_view, std::variant_size_v<Statement::Node>> statement_tags{
-    "execute", "call", "code",    "set",   "swap",     "copy",  "sequence",
-    "loop",    "if",   "require", "print", "transfer", "remark"};
+    "execute",  "call", "code", "set",     "swap",  "copy",     "reduce", "scan",
+    "sequence", "loop", "if",   "require", "print", "transfer", "remark"};
 
 inline std::string flag(bool value) {
   return value ? "true" : "";
@@ -48,6 +48,9 @@ void describe(auto& xml, SliceMark& mark) {
   constexpr std::array<std::size_t, 6> operand_counts{0, 0, 1, 2, 0, 1};
   xml.expect(mark.operands.size() == operand_counts.at(static_cast<std::size_t>(mark.kind)),
              "the right number of operands");
+  xml.expect(mark.kind != SliceMark::Kind::Append || mark.operands.empty() ||
+                 mark.operands[0].kind == Expr::Kind::Name,
+             "a counter's name");
 }
 
 void describe(auto& xml, Argument& argument) {
@@ -55,6 +58,7 @@ void describe(auto& xml, Argument& argument) {
   xml.attribute("direction", argument.direction);
   xml.derived("reads", flag(argument.reads));
   xml.derived("writes", flag(argument.writes));
+  xml.derived("downloads", flag(argument.downloads));
   xml.child("value", argument.expr);
   xml.child("mark", argument.mark);
   xml.expect(argument.form == Argument::Form::Named
@@ -112,6 +116,21 @@ void describe(auto& xml, Copy& node) {
   xml.child("destination", node.destination);
 }
 
+void describe(auto& xml, Reduce& node) {
+  xml.child("operation", node.operation);
+  xml.child("source", node.source);
+  xml.child("target", node.target);
+}
+
+void describe(auto& xml, Scan& node) {
+  xml.attribute("exclusive", node.exclusive);
+  xml.attribute("reverse", node.reverse);
+  xml.derived("on-device", flag(node.on_device));
+  xml.child("operation", node.operation);
+  xml.child("source", node.source);
+  xml.child("destination", node.destination);
+}
+
 void describe(auto& xml, Sequence& node) {
   xml.children("bound", node.bounds);
   xml.child("counter", node.counter);
@@ -145,6 +164,7 @@ void describe(auto& xml, Transfer& node) {
   xml.derived("variable", node.variable);
   xml.derived("to", spelling(node.to));
   xml.derived("when", spelling(node.when));
+  xml.derived("in-slices", flag(node.in_slices));
   xml.derived("reason", node.reason);
 }
 

@@ -2,6 +2,7 @@
 
 #include <cstdint>
 #include <map>
+#include <utility>
 
 namespace defg::optimizer {
 namespace {
@@ -28,9 +29,14 @@ void step_back(const std::vector<Effect>& effects, Demand& demand) {
       case Effect::Kind::Read:
       case Effect::Kind::Update: sides = bit_of(effect->side); break;
       case Effect::Kind::Swap: std::swap(sides, demand[effect->other]); break;
-      case Effect::Kind::Inherit: demand[effect->other] |= sides; [[fallthrough]];
+      case Effect::Kind::Inherit: {
+        const std::uint8_t inherited = std::exchange(sides, 0);
+        demand[effect->other] |= inherited;
+        break;
+      }
       case Effect::Kind::Overwrite:
       case Effect::Kind::Fill: sides = 0; break;
+      case Effect::Kind::Fold:
       case Effect::Kind::ReadPart:
       case Effect::Kind::WritePart: break;
     }
@@ -42,7 +48,8 @@ class DemandAnalysis {
  public:
   explicit DemandAnalysis(const Effects& effects) : effects_(effects) {}
 
-  std::map<ir::Copy*, bool> wanted_on_device;
+  /// The value for each statement's `on_device`, which must not change the effects meanwhile.
+  std::map<bool*, bool> placements;
 
   void visit(ir::Block& block, Demand& demand) {
     for (auto statement = block.rbegin(); statement != block.rend(); ++statement) {
@@ -54,8 +61,9 @@ class DemandAnalysis {
       } else if (loop_body_of(*statement) != nullptr) {
         visit_loop(*statement, demand);
       } else if (auto* copy = statement->as<ir::Copy>()) {
-        wanted_on_device[copy] =
-            demand[effects_.id_of(copy->destination.buffer.text)] == bit_of(ir::Side::Device);
+        placements[&copy->on_device] = is_wanted_on_device(copy->destination.buffer, demand);
+      } else if (auto* scan = statement->as<ir::Scan>()) {
+        placements[&scan->on_device] = is_wanted_on_device(scan->destination, demand);
       }
       if (statement->as<ir::Loop>() == nullptr) step_back(effects_.of(*statement), demand);
     }
@@ -66,6 +74,10 @@ class DemandAnalysis {
     Demand after_body;
     Demand before_body;
   };
+
+  bool is_wanted_on_device(const ir::Name& buffer, const Demand& demand) const {
+    return demand[effects_.id_of(buffer.text)] == bit_of(ir::Side::Device);
+  }
 
   void visit_loop(ir::Statement& statement, Demand& demand) {
     // Kept between visits, or each level of nesting would multiply the work.
@@ -91,7 +103,7 @@ void place_copies(ir::Block& body, const Effects& effects) {
   step_back(effects.at_end(), demand);
   DemandAnalysis analysis(effects);
   analysis.visit(body, demand);
-  for (const auto& [copy, on_device] : analysis.wanted_on_device) copy->on_device = on_device;
+  for (const auto& [field, on_device] : analysis.placements) *field = on_device;
 }
 
 }  // namespace defg::optimizer

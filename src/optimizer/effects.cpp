@@ -15,6 +15,11 @@ class Effects::Collector {
     const ir::Kernel& kernel = *owner_.declarations_.kernel(execute.kernel.text);
     read(execute.over ? execute.over->extents : kernel.range.extents);
     read(kernel.group);
+    if (execute.align) read(*execute.align);
+    for (const ir::Argument& argument : execute.arguments) {
+      const ir::SliceMark* const mark = owner_.declarations_.mark_of(argument);
+      if (execute.sliced && mark != nullptr && mark->cuts()) read(mark->operands);
+    }
     pass(execute.arguments, Side::Device);
   }
   void operator()(const ir::Call& call) { pass(call.arguments, Side::Host); }
@@ -48,6 +53,23 @@ class Effects::Collector {
       add(Kind::Overwrite, destination, Side::Device);
     } else {
       add(Kind::Inherit, destination, Side::Host, owner_.id_of(source));
+    }
+  }
+
+  void operator()(const ir::Reduce& reduce) {
+    read_sizes(reduce.source.text);
+    add(Kind::Fold, reduce.source.text);
+    add(Kind::Fill, reduce.target.text);
+  }
+
+  void operator()(const ir::Scan& scan) {
+    read_sizes(scan.source.text);
+    read_sizes(scan.destination.text);
+    if (scan.on_device) {
+      add(Kind::Read, scan.source.text, Side::Device);
+      add(Kind::Overwrite, scan.destination.text, Side::Device);
+    } else {
+      add(Kind::Inherit, scan.destination.text, Side::Host, owner_.id_of(scan.source.text));
     }
   }
 

@@ -21,6 +21,7 @@ struct Effect {
     Swap,       ///< Exchanges them with `other`'s.
     Inherit,    ///< Replaces them with a copy of `other`'s, made wherever those are current.
     ReadPart,   ///< Fetches a few elements from wherever they are; the rest stays put.
+    Fold,       ///< Reads each part where it lies.
     WritePart,  ///< Changes a few elements, which follow the buffer when it is next used.
   };
 
@@ -30,7 +31,9 @@ struct Effect {
   VariableId other = 0;
 
   bool needs_contents() const { return kind == Kind::Read || kind == Kind::Update; }
-  bool changes_contents() const { return kind != Kind::Read && kind != Kind::ReadPart; }
+  bool changes_contents() const {
+    return kind != Kind::Read && kind != Kind::ReadPart && kind != Kind::Fold;
+  }
   bool involves_other() const { return kind == Kind::Swap || kind == Kind::Inherit; }
 };
 

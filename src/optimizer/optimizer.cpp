@@ -6,6 +6,7 @@
 #include "optimizer/copy_placement.hpp"
 #include "optimizer/currency.hpp"
 #include "optimizer/early_downloads.hpp"
+#include "optimizer/slices.hpp"
 
 namespace defg::optimizer {
 namespace {
@@ -42,6 +43,7 @@ void plan_transfers(ir::Program& program) {
   place_copies(program.body, effects);  // First, since where a copy runs decides what it needs.
   insert_transfers(program, effects);
   start_downloads_early(program.body, effects);
+  move_transfers_into_slices(program);  // Last, when downloads follow their statements.
 }
 
 void plan_every_transfer(ir::Program& program) {

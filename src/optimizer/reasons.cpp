@@ -44,9 +44,10 @@ std::string why_nothing_moves(const Effect& effect, const ir::Variable& variable
     case Effect::Kind::Swap: return "nothing moves; the buffers change names";
     case Effect::Kind::ReadPart:
       return contents.is_current_on(Side::Host) ? "" : "at most the elements that are read move";
+    case Effect::Kind::Fold: return "each part is reduced where it lies, and only its total moves";
     case Effect::Kind::WritePart: return "at most the elements that are written move";
     case Effect::Kind::Inherit:
-      return fmt::format("nothing moves; it is copied {}",
+      return fmt::format("nothing moves; it is made {}",
                          state[effect.other].is_current_on(Side::Host) ? "on the host"
                          : state[effect.other].is_stale_on(Side::Host) ? "on the device"
                                                                        : "wherever the source is");

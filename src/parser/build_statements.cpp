@@ -34,6 +34,13 @@ ir::Statement::Node TreeBuilder::statement(P::StatementContext* context) {
   if (auto* node = dynamic_cast<P::CopyContext*>(context)) {
     return ir::Copy{region(node->region(0)), region(node->region(1))};
   }
+  if (auto* node = dynamic_cast<P::ReduceContext*>(context)) {
+    return ir::Reduce{name(node->name(0)), name(node->name(1)), name(node->name(2))};
+  }
+  if (auto* node = dynamic_cast<P::ScanContext*>(context)) {
+    return ir::Scan{name(node->name(0)), name(node->name(1)), name(node->name(2)),
+                    !node->EXCLUSIVE().empty(), !node->REVERSE().empty()};
+  }
   if (auto* node = dynamic_cast<P::CountedSequenceContext*>(context)) {
     ir::Sequence sequence{.bounds = exprs({node->expr()}), .body = body(node->body())};
     if (node->name() != nullptr) sequence.counter = name(node->name());

@@ -63,15 +63,23 @@ void report(const SyntaxError& error, const std::vector<Token>& tokens,
   } else if (is_at_end && error.expected_types.contains(DefgParser::END) &&
              !error.expected_types.contains(DefgParser::IDENTIFIER)) {
     diagnostics.error(at, "the program must finish with 'end'");
-  } else if (token.type == DefgParser::DECLARE && error.expected_types.contains(DefgParser::SET)) {
+  } else if (declaration_starts.contains(token.type) && token.starts_line &&
+             error.expected_types.contains(DefgParser::SET) &&
+             !error.expected_types.contains(token.type)) {
     diagnostics.error(at, "declarations must come before the statements");
   } else {
     const bool is_reserved = token.type >= DefgParser::BUFFER && token.type <= DefgParser::GE &&
                              error.expected_types.contains(DefgParser::IDENTIFIER);
+    const bool is_bare_number =
+        (token.type == DefgParser::INTEGER || token.type == DefgParser::REAL) &&
+        tokens[error.construct].text.find("exec") != std::string::npos &&
+        error.expected_types.contains(DefgParser::VALUE);
     const bool is_long = is_at_end || token.type == DefgParser::MORSEL;
     diagnostics.error(at, "expected {}, but found {}{}", describe_expected(error.expected_types),
                       is_long ? describe_token_type(token.type) : "'" + token.text + "'",
-                      is_reserved ? ", which is a reserved word" : "");
+                      is_reserved      ? ", which is a reserved word"
+                      : is_bare_number ? "; pass a number as 'value(" + token.text + ")'"
+                                       : "");
   }
 }
 
@@ -122,7 +130,8 @@ bool drop_construct(const SyntaxError& error, std::vector<Token>& tokens) {
            (statement_starts.contains(token.type) || declaration_starts.contains(token.type));
   };
   auto first = tokens.begin() + static_cast<long>(error.construct);
-  if (error.construct < 3 || shapes_blocks(*first)) return false;
+  const bool is_past_end = error.expected_types == Types{antlr4::Token::EOF};
+  if (error.construct < 3 || is_past_end || shapes_blocks(*first)) return false;
   const auto last = std::find_if(first + 1, tokens.end(), [&](const Token& token) {
     return shapes_blocks(token) || starts_construct(token);
   });

@@ -92,7 +92,8 @@ std::optional<std::vector<Token>> tokenize(const std::string& text, ir::Diagnost
       return std::nullopt;
     }
     if (token.type == DefgLexer::STRAY) {
-      diagnostics.error(token.at, "unexpected character '{}'{}", ir::escape(token.text),
+      diagnostics.error(token.at, "unexpected character '{}'{}",
+                        token.text.size() > 1 ? token.text : ir::escape(token.text),
                         token.text == ";" ? "; statements have no terminator" : "");
       if (diagnostics.is_full()) return std::nullopt;
     } else {

@@ -19,6 +19,10 @@ struct half {
 
 namespace detail {
 
+// Like OpenCL's own host types, these rely on anonymous structs.
+#pragma GCC diagnostic push
+#pragma GCC diagnostic ignored "-Wpedantic"
+
 // As in OpenCL, three components take the room of four.
 template <class T, int Width>
 struct Components {
@@ -29,7 +33,9 @@ template <class T>
 struct Components<T, 2> {
   union {
     T s[2];
-    __extension__ struct { T x, y; };
+    struct {
+      T x, y;
+    };
   };
 };
 
@@ -37,12 +43,16 @@ template <class T>
 struct Components<T, 4> {
   union {
     T s[4];
-    __extension__ struct { T x, y, z, w; };
+    struct {
+      T x, y, z, w;
+    };
   };
 };
 
 template <class T>
 struct Components<T, 3> : Components<T, 4> {};
+
+#pragma GCC diagnostic pop
 
 }  // namespace detail
 

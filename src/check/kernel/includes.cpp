@@ -12,6 +12,9 @@
 #include "ir/source_file.hpp"
 
 namespace defg::check {
+
+extern const char* const prefix_kernels;
+
 namespace {
 
 namespace fs = std::filesystem;
@@ -100,6 +103,8 @@ class Flattener {
     if (is_quoted) folders.insert(folders.begin(), fs::path(including_file).parent_path());
     if (const std::optional<std::string> path = find_file(name, folders)) {
       add_file(*path);
+    } else if (name == "defg/prefix.cl") {
+      add_text(name, prefix_kernels, {});
     } else {
       add(fmt::format("#error cannot find the included file {}\n", ir::quote(name)));
     }

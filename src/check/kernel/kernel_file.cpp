@@ -86,6 +86,30 @@ Space space_of_pointer(CXType pointee) {
   }
 }
 
+/// Empty unless the kernel declares local variables, is written out in plain text, and is named
+/// nowhere else.
+std::optional<ir::KernelOutline> outline_of(const Node& kernel, const std::string& source) {
+  bool declares_local = false;
+  kernel.for_each([&](const Node& node) {
+    declares_local = declares_local || (node.kind() == CXCursor_VarDecl &&
+                                        address_space_of(node.type()) == AddressSpace::Local);
+  });
+  if (!declares_local) return std::nullopt;
+  const std::string code = without_comments(source);
+  const std::size_t name = offset_of(clang_getCursorLocation(kernel.cursor));
+  const std::size_t brace = offset_of(clang_getCursorLocation(kernel.children.back()->cursor));
+  if (code.compare(name, kernel.name().size(), kernel.name()) != 0 || code[brace] != '{' ||
+      std::ranges::count(words_in(code), kernel.name()) != 1) {
+    return std::nullopt;
+  }
+  int depth = 0;
+  for (std::size_t offset = name; offset < brace && code[offset] != '#'; ++offset) {
+    if (code[offset] == '(') ++depth;
+    if (code[offset] == ')' && --depth == 0) return ir::KernelOutline{offset, brace + 1};
+  }
+  return std::nullopt;
+}
+
 /// Gathers the facts about one kernel from it and from every function that it can reach.
 class KernelReader {
  public:
@@ -119,6 +143,12 @@ class KernelReader {
 
   void inspect(const Node& node, bool varies_by_device) {
     if (node.kind() == CXCursor_CallExpr) use_function(node.name(), tree_.callee(node), node);
+    if (node.kind() == CXCursor_AsmStmt)
+      obstruct_slicing("inline assembly, which sees a slice's own ids", node);
+    if (node.kind() == CXCursor_DeclRefExpr &&
+        address_space_of(node.type()) == AddressSpace::Global) {
+      obstruct_slicing("a global variable, of which each device has its own", node);
+    }
     const bool is_parameter = node.kind() == CXCursor_ParmDecl;
     if (!is_parameter && node.kind() != CXCursor_VarDecl) return;
     const CXType type = node.is_pointer() ? pointee_of(node.type()) : node.type();
@@ -136,6 +166,10 @@ class KernelReader {
     if (depends_on_work_groups(name)) use_work_groups("'" + name + "'", user);
     if (name == "get_global_size" || name == "get_global_linear_id") facts_.uses_global_size = true;
     if (name == "printf") facts_.uses_printf = true;
+  }
+
+  void obstruct_slicing(const std::string& what, const Node& user) {
+    if (!facts_.slicing_obstacle) facts_.slicing_obstacle = {location_of(user.cursor), what};
   }
 
   void use_work_groups(const std::string& what, const Node& user) {
@@ -179,8 +213,13 @@ class KernelReader {
 
 struct KernelFile::Parsed {
   Parsed(const std::string& source, const std::vector<std::string>& options)
-      : tree(source, options), errors(tree.errors()), types(tree), conditionals(source) {}
+      : text(source),
+        tree(source, options),
+        errors(tree.errors()),
+        types(tree),
+        conditionals(source) {}
 
+  std::string text;
   SyntaxTree tree;
   std::vector<ir::Finding> errors;
   KernelTypes types;
@@ -213,8 +252,11 @@ std::optional<ir::FileLocation> KernelFile::find_function(const std::string& nam
 }
 
 ir::KernelFacts KernelFile::read_kernel(const std::string& name) const {
-  return KernelReader(parsed_->tree, parsed_->types, parsed_->conditionals)
-      .read(*parsed_->tree.function(name));
+  const Node& kernel = *parsed_->tree.function(name);
+  ir::KernelFacts facts =
+      KernelReader(parsed_->tree, parsed_->types, parsed_->conditionals).read(kernel);
+  facts.outline = outline_of(kernel, parsed_->text);
+  return facts;
 }
 
 const std::vector<ir::StructLayout>& KernelFile::structs() const {

@@ -61,6 +61,7 @@ class Tracer {
       case CXCursor_ParenExpr:
       case CXCursor_UnexposedExpr:
       case CXCursor_CStyleCastExpr:
+        if (is_lvalue(parent)) return follow_element(parent);  // A component, as in `p->x`.
         if (parent.is_pointer()) return follow_pointer(parent);
         if (parent.type().kind != CXType_Bool && parent.type().kind != CXType_Void)
           use.escapes = true;

@@ -8,8 +8,9 @@ namespace defg::rt {
 
 class UntypedBuffer;
 
-/// What a kernel does with a buffer. `Overwrite` has no use for the old contents.
-enum class Use { None, Read, Update, Overwrite };
+/// What a kernel does with a buffer. `Write` keeps the elements that the kernel leaves alone, and
+/// `Overwrite` does not.
+enum class Use { None, Read, Update, Write, Overwrite };
 
 /// Whether a use starts the buffer afresh if its sizes have changed.
 enum Resizing { fixed, resizable };
@@ -22,8 +23,8 @@ struct Argument {
   const void* value = nullptr;  ///< Null for local memory.
   std::size_t size = 0;
 
-  bool needs_contents() const { return use == Use::Read || use == Use::Update; }
-  bool writes() const { return use == Use::Update || use == Use::Overwrite; }
+  bool needs_contents() const { return use != Use::None && use != Use::Overwrite; }
+  bool writes() const { return use != Use::None && use != Use::Read; }
 };
 
 template <class T>

@@ -60,6 +60,8 @@ class UntypedBuffer {
   // Transfers. They do not wait, and move nothing if that side is current.
   void upload();
   void download();
+  /// For a buffer that is cut among devices: each slice brings its own part when it runs.
+  void upload_in_slices() { current_on_devices_ = true; }
   // For -O0.
   void force_upload();
   void force_download();
@@ -67,6 +69,7 @@ class UntypedBuffer {
   // As a kernel's argument.
   Argument read(Resizing resizing = fixed) { return {this, Use::Read, resizing}; }
   Argument update(Resizing resizing = fixed) { return {this, Use::Update, resizing}; }
+  Argument write(Resizing resizing = fixed) { return {this, Use::Write, resizing}; }
   Argument overwrite(Resizing resizing = fixed) { return {this, Use::Overwrite, resizing}; }
   Argument unused(Resizing resizing = fixed) { return {this, Use::None, resizing}; }
 
@@ -85,6 +88,8 @@ class UntypedBuffer {
   std::size_t length() const;
   void expect_on_device() const;
   void note_written_on_device();
+  /// Records that all of it is about to be made from `source`, and returns true if on the host.
+  bool note_made_from(const UntypedBuffer& source, CopyPlace place);
   /// How many times a kernel has been given it to write.
   std::size_t device_writes() const { return device_writes_; }
   std::span<const std::byte> bytes_on_host();

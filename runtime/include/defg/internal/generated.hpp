@@ -3,8 +3,10 @@
 
 #include "defg/internal/buffer.hpp"
 #include "defg/internal/command.hpp"
+#include "defg/internal/fold.hpp"
 #include "defg/internal/kernel.hpp"
 #include "defg/internal/shared_scalar.hpp"
+#include "defg/internal/sliced_kernel.hpp"
 #include "defg/internal/statements.hpp"
 
 namespace defg::rt {

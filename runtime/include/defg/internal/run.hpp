@@ -10,9 +10,16 @@ class Session;
 
 /// OpenCL source with its includes in place.
 struct KernelSource {
+  enum class Kind {
+    Whole,    ///< For `execute`, on the first device.
+    Sliced,   ///< For `multi_exec`, which brings in all the chosen devices.
+    Library,  ///< For data that other kernels leave on a device.
+  };
+
+  Kind kind;
   const char* path;
   const char* options;
-  const char* text;
+  std::string text;
 };
 
 struct ProgramInfo {
@@ -34,6 +41,8 @@ class Run {
 
   /// Sets the line that a failure belongs to.
   void at(int line) { line_ = line; }
+  /// Sets the devices going on what is queued, before the host turns to work of its own.
+  void flush();
   /// `DEFG_SECS`
   double seconds();
   /// Waits for the devices, so that none of their failures goes unnoticed.

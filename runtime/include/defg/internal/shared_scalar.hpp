@@ -33,6 +33,7 @@ class SharedScalar {
 
   Argument read() { return current_cell().read(); }
   Argument update() { return current_cell().update(); }
+  Argument write() { return current_cell().write(); }
   Argument overwrite() { return current_cell().overwrite(); }
   Argument unused() { return current_cell().unused(); }
 

@@ -1,0 +1,220 @@
+// `reduce` and `scan`. The runtime defines:
+//   ELEMENT                the buffer's type, and UNSIGNED_ELEMENT for an integer
+//   SIZE                   its size in bytes
+//   SUM, MIN, MAX or NORM  the operation, and IDENTITY, its neutral element
+//   WITH_SCAN              if the scan kernel is wanted
+
+#ifdef cl_khr_fp64
+#pragma OPENCL EXTENSION cl_khr_fp64 : enable
+typedef double Real;
+typedef double4 Real4;
+#define NORM_SCALE 0x1p600
+#define NORM_LARGE 0x1p450
+#else
+typedef float Real;
+typedef float4 Real4;
+#define NORM_SCALE 0x1p88f
+#define NORM_LARGE 0x1p44f
+#endif
+
+// A `Value` is an element as the scan computes with it. Integer sums wrap, as only unsigned may.
+#if !defined(UNSIGNED_ELEMENT) && SIZE == 2
+typedef float Value;
+#define LOAD(elements, index) vload_half(index, elements)
+#define STORE(elements, index, value) vstore_half(value, index, elements)
+#else
+#if defined(UNSIGNED_ELEMENT) && defined(SUM)
+typedef UNSIGNED_ELEMENT Value;
+#else
+typedef ELEMENT Value;
+#endif
+#define LOAD(elements, index) (elements)[index]
+#define STORE(elements, index, value) ((elements)[index] = (value))
+#endif
+
+#if defined(SUM) || defined(NORM)
+#define COMBINE(a, b) ((a) + (b))
+#elif defined(UNSIGNED_ELEMENT)
+#ifdef MIN
+#define COMBINE min
+#else
+#define COMBINE max
+#endif
+#elif defined(MIN)
+#define COMBINE fmin
+#else
+#define COMBINE fmax
+#endif
+
+// A `Total` loses nothing over 2^30 elements. The host reads a `Result`: an integer as its high and
+// low 32 bits, or a real in the first component.
+#define HALVES(x) (long2)((long)((x) >> 32), (long)((x)&0xFFFFFFFF))
+#if defined(NORM)
+// The squares of middling, large and small values are summed apart, scaled so that none overflows.
+typedef Real4 Total;
+typedef Real4 Result;
+static inline Total to_total(Real x) {
+  const bool is_large = fabs(x) > NORM_LARGE;
+  const bool is_small = fabs(x) < 1 / NORM_LARGE;
+  const Real scaled = is_large ? x / NORM_SCALE : is_small ? x * NORM_SCALE : x;
+  const Real square = scaled * scaled;
+  return (Total)(is_large || is_small ? 0 : square, is_large ? square : 0, is_small ? square : 0,
+                 0);
+}
+#define to_result(total) (total)
+#elif !defined(UNSIGNED_ELEMENT)
+typedef Real Total;
+typedef Real4 Result;
+#define to_total(x) (Real)(x)
+#define to_value(total) (Value)(total)
+#define to_result(total) (Result)(total, 0, 0, 0)
+#elif defined(SUM) && SIZE == 8
+typedef long2 Total;
+typedef long2 Result;
+#define to_total(x) HALVES(x)
+#define to_value(total) (((ulong)(total).s0 << 32) + (ulong)(total).s1)
+#define to_result(total) (total)
+#else
+#if SIZE == 8
+typedef ELEMENT Total;
+#else
+typedef long Total;
+#endif
+typedef long2 Result;
+#define to_total(x) (Total)(x)
+#define to_value(total) (Value)(total)
+#define to_result(total) HALVES(total)
+#endif
+
+#define GROUP 256
+#define LOADS_IN_FLIGHT 8
+
+// Gives every work-item the group's total. The group's size is a power of two.
+static inline Total group_total(Total total, local Total* totals) {
+  const uint item = get_local_id(0);
+  totals[item] = total;
+  for (uint active = get_local_size(0) / 2; active > 0; active /= 2) {
+    barrier(CLK_LOCAL_MEM_FENCE);
+    if (item < active) totals[item] = COMBINE(totals[item], totals[item + active]);
+  }
+  barrier(CLK_LOCAL_MEM_FENCE);
+  return totals[0];
+}
+
+static inline Total total_of_chunks(global const Total* chunk_totals, uint begin, uint end,
+                                    local Total* totals) {
+  Total total = (Total)(IDENTITY);
+  for (uint chunk = begin + get_local_id(0); chunk < end; chunk += get_local_size(0)) {
+    total = COMBINE(total, chunk_totals[chunk]);
+  }
+  return group_total(total, totals);
+}
+
+// Each group totals one chunk of the `count` elements from `first` on.
+kernel void total_chunks(global const ELEMENT* restrict elements, ulong first, uint count,
+                         uint chunk_size, global Total* restrict chunk_totals) {
+  local Total totals[GROUP];
+  elements += first;
+  const uint items = get_local_size(0);
+  const uint end = min(count, ((uint)get_group_id(0) + 1) * chunk_size);
+  uint index = get_group_id(0) * chunk_size + get_local_id(0);
+  Total total = (Total)(IDENTITY);
+  for (; index + (LOADS_IN_FLIGHT - 1) * items < end; index += LOADS_IN_FLIGHT * items) {
+#pragma unroll
+    for (uint load = 0; load < LOADS_IN_FLIGHT; ++load) {
+      total = COMBINE(total, to_total(LOAD(elements, index + load * items)));
+    }
+  }
+  for (; index < end; index += items) total = COMBINE(total, to_total(LOAD(elements, index)));
+  total = group_total(total, totals);
+  if (get_local_id(0) == 0) chunk_totals[get_group_id(0)] = total;
+}
+
+kernel void total_all(global const Total* chunk_totals, uint chunks, global Result* result) {
+  local Total totals[GROUP];
+  const Total total = total_of_chunks(chunk_totals, 0, chunks, totals);
+  if (get_local_id(0) == 0) *result = to_result(total);
+}
+
+#ifdef WITH_SCAN
+#define RUN (SIZE == 8 ? 8 : 16)
+#define TILE (GROUP * RUN)
+#define RAKERS 16
+// A gap after each run keeps neighbouring work-items in different memory banks.
+#define SPACED(index, run) ((index) + (index) / (run))
+
+// Each group scans one chunk, a tile at a time, starting from the total of the chunks before it.
+// A tile passes through local memory, so that loads and stores are coalesced while each work-item
+// scans a run of neighbours. `from` and `to` may be the same.
+kernel __attribute__((reqd_work_group_size(GROUP, 1, 1))) void scan_chunks(
+    global const ELEMENT* from, ulong from_first, global ELEMENT* to, ulong to_first, uint count,
+    uint chunk_size, global const Total* chunk_totals, Value carry, int exclusive, int reverse) {
+  local Total totals[GROUP];
+  local Value tile[SPACED(TILE, RUN)];
+  local Value before_run[SPACED(GROUP, RAKERS)];
+  local Value rake_totals[RAKERS];
+
+  const int item = get_local_id(0);
+  const uint chunk = get_group_id(0);
+  const int length = min(count - chunk * chunk_size, chunk_size);
+  const Total earlier = total_of_chunks(chunk_totals, reverse ? chunk + 1 : 0,
+                                        reverse ? get_num_groups(0) : chunk, totals);
+  carry = COMBINE(carry, (Value)to_value(earlier));
+  const int step = reverse ? -1 : 1;
+  const uint origin = chunk * chunk_size + (reverse ? length - 1 : 0);
+  from += from_first + origin;
+  to += to_first + origin;
+
+  for (int done = 0; done < length; done += TILE) {
+    Value run[RUN];
+#pragma unroll
+    for (int k = 0; k < RUN; ++k) {
+      const int index = done + k * GROUP + item;
+      run[k] = index < length ? (Value)LOAD(from + step * index, 0) : (Value)(IDENTITY);
+    }
+#pragma unroll
+    for (int k = 0; k < RUN; ++k) tile[SPACED((uint)(k * GROUP + item), RUN)] = run[k];
+    barrier(CLK_LOCAL_MEM_FENCE);
+
+    local Value* const own = tile + item * (RUN + 1);
+    Value sum = IDENTITY;
+#pragma unroll
+    for (int k = 0; k < RUN; ++k) sum = COMBINE(sum, run[k] = own[k]);
+    before_run[SPACED((uint)item, RAKERS)] = sum;
+    barrier(CLK_LOCAL_MEM_FENCE);
+
+    if (item < RAKERS) {
+      local Value* const raked = before_run + item * (RAKERS + 1);
+      Value running = IDENTITY;
+#pragma unroll
+      for (int k = 0; k < GROUP / RAKERS; ++k) {
+        const Value next = raked[k];
+        raked[k] = running;
+        running = COMBINE(running, next);
+      }
+      rake_totals[item] = running;
+    }
+    barrier(CLK_LOCAL_MEM_FENCE);
+
+#pragma unroll
+    for (int raker = 0; raker < RAKERS; ++raker) {
+      if (raker == item / RAKERS) sum = COMBINE(carry, before_run[SPACED((uint)item, RAKERS)]);
+      carry = COMBINE(carry, rake_totals[raker]);
+    }
+#pragma unroll
+    for (int k = 0; k < RUN; ++k) {
+      const Value next = COMBINE(sum, run[k]);
+      own[k] = exclusive ? sum : next;
+      sum = next;
+    }
+    barrier(CLK_LOCAL_MEM_FENCE);
+
+#pragma unroll
+    for (int k = 0; k < RUN; ++k) {
+      const int index = done + k * GROUP + item;
+      if (index < length) STORE(to + step * index, 0, tile[SPACED((uint)(k * GROUP + item), RUN)]);
+    }
+    barrier(CLK_LOCAL_MEM_FENCE);
+  }
+}
+#endif

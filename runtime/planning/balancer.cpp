@@ -1,0 +1,102 @@
+#include "planning/balancer.hpp"
+
+#include <algorithm>
+#include <numeric>
+
+namespace defg::rt {
+namespace {
+
+/// Enough for host memory to be pinned, and for a team's data to have changed hands.
+constexpr int runs_alone = 6;
+constexpr int runs_as_team = 3;
+constexpr int most_teams = 4;
+/// Long runs show their speed at once, and are too dear to repeat with poor shares.
+constexpr double longest_trial_seconds = 2;
+/// A smaller share does not pay for the waiting between devices.
+constexpr double least_share = 1.0 / 16;
+constexpr double least_gain = 1.03;
+
+double speed_on_paper(const DeviceInfo& device) {
+  const double lanes = device.kind == DeviceInfo::Kind::Cpu ? 1 : 8;
+  return lanes *
+         static_cast<double>(device.compute_units * std::max<std::size_t>(device.megahertz, 1));
+}
+
+}  // namespace
+
+Balancer::Balancer(const std::vector<DeviceInfo>& devices) : weights_(devices.size(), 1) {
+  const auto is_like_first = [&](const DeviceInfo& device) {
+    return device.name == devices.front().name &&
+           device.compute_units == devices.front().compute_units;
+  };
+  if (std::ranges::all_of(devices, is_like_first)) return;
+  phase_ = Phase::Sample;
+  std::ranges::transform(devices, weights_.begin(), speed_on_paper);
+  favourite_ = static_cast<std::size_t>(std::ranges::max_element(weights_) - weights_.begin());
+  speeds_.resize(devices.size());
+}
+
+std::vector<double> Balancer::measured_weights() const {
+  const double total = std::accumulate(speeds_.begin(), speeds_.end(), 0.0);
+  const double fastest = std::ranges::max(speeds_);
+  std::vector<double> weights = speeds_;
+  // The slowest go first, for as long as together they would do too little.
+  for (double dropped = 0;;) {
+    double* slowest = nullptr;
+    for (double& weight : weights) {
+      if (weight > 0 && (slowest == nullptr || weight < *slowest)) slowest = &weight;
+    }
+    if (slowest == nullptr || *slowest == fastest || dropped + *slowest >= least_share * total)
+      break;
+    dropped += *slowest;
+    *slowest = 0;
+  }
+  return weights;
+}
+
+void Balancer::record(const std::vector<Timing>& timings) {
+  Timing whole;
+  for (const Timing& timing : timings) {
+    whole = {whole.items + timing.items, std::max(whole.seconds, timing.seconds)};
+  }
+  if (phase_ == Phase::Settled || whole.seconds <= 0) return;
+  // Noise only ever slows a run, so a trial's best run speaks for it.
+  if (whole.items / whole.seconds > trial_speed_) {
+    trial_speed_ = whole.items / whole.seconds;
+    for (std::size_t index = 0; index < timings.size(); ++index) {
+      if (timings[index].items > 0) speeds_[index] = timings[index].items / timings[index].seconds;
+    }
+  }
+  trial_seconds_ += whole.seconds;
+  const int runs = phase_ == Phase::Sample ? 1 : phase_ == Phase::Alone ? runs_alone : runs_as_team;
+  if (++runs_ >= runs || trial_seconds_ > longest_trial_seconds) end_trial();
+}
+
+void Balancer::end_trial() {
+  if (phase_ == Phase::Sample) {
+    std::vector<double> alone(weights_.size());
+    alone[favourite_] = 1;
+    return begin_trial(Phase::Alone, alone);
+  }
+  if (trial_speed_ > best_speed_ * least_gain) {
+    best_speed_ = trial_speed_;
+    best_weights_ = weights_;
+  }
+  const std::vector<double> team = measured_weights();
+  const double hope = std::accumulate(team.begin(), team.end(), 0.0);
+  if (teams_tried_++ < most_teams && hope > best_speed_ * least_gain) {
+    begin_trial(Phase::Team, team);
+  } else {
+    begin_trial(Phase::Settled, best_weights_);
+  }
+}
+
+void Balancer::begin_trial(Phase phase, std::vector<double> weights) {
+  phase_ = phase;
+  weights_ = std::move(weights);
+  runs_ = 0;
+  trial_seconds_ = 0;
+  trial_speed_ = 0;
+}
+
+}  // namespace defg::rt

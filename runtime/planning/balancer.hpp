@@ -1,0 +1,54 @@
+#pragma once
+
+#include <cstddef>
+#include <vector>
+
+#include "planning/device_choice.hpp"
+
+namespace defg::rt {
+
+/// Decides one kernel's shares by measuring. Devices of one model simply get equal shares.
+///
+/// Otherwise a first sample gives every device's rough speed. The device that looks best on paper
+/// then runs alone, until its transfers and caches have warmed up, and sets the time to beat.
+/// Teams follow, each weighted by the speeds that the last one showed. The fastest line-up is
+/// kept, so a device that does not help is left out and costs nothing further.
+class Balancer {
+ public:
+  explicit Balancer(const std::vector<DeviceInfo>& devices);
+
+  /// One for each device; 0 leaves it out.
+  const std::vector<double>& weights() const { return weights_; }
+  bool wants_sample() const { return phase_ == Phase::Sample; }
+  bool wants_timings() const { return phase_ != Phase::Settled; }
+
+  /// How much work each device did in one statement, and how long it took.
+  struct Timing {
+    double items = 0;
+    double seconds = 0;
+  };
+  void record(const std::vector<Timing>& timings);
+
+  /// Weights from the speeds seen so far, for the rest of the statement that was sampled.
+  std::vector<double> measured_weights() const;
+
+ private:
+  enum class Phase { Sample, Alone, Team, Settled };
+
+  void begin_trial(Phase phase, std::vector<double> weights);
+  void end_trial();
+
+  Phase phase_ = Phase::Settled;
+  std::vector<double> weights_;
+  std::vector<double> speeds_;  ///< Items a second.
+  std::size_t favourite_ = 0;
+
+  int runs_ = 0;
+  int teams_tried_ = 0;
+  double trial_seconds_ = 0;
+  double trial_speed_ = 0;
+  double best_speed_ = 0;
+  std::vector<double> best_weights_;
+};
+
+}  // namespace defg::rt

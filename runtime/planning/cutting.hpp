@@ -1,0 +1,42 @@
+// Cutting the last dimension of a range. A span of `rows` is a span of that dimension's indexes.
+#pragma once
+
+#include <cstddef>
+#include <functional>
+#include <optional>
+#include <vector>
+
+#include "planning/span_set.hpp"
+
+namespace defg::rt {
+
+/// One share of `rows` for each weight, in order and in proportion. Cuts fall on multiples of
+/// `granule`, as `rows.begin` must. Shares can be empty.
+std::vector<Span> share_out(Span rows, std::size_t granule, const std::vector<double>& weights);
+
+/// At most `count` slices of about one size, none of them empty.
+std::vector<Span> cut_evenly(Span rows, std::size_t granule, std::size_t count);
+
+/// `rows` with up to `halo` more on each side, within `row_count`.
+Span with_halo(Span rows, std::size_t halo, std::size_t row_count);
+
+/// The room that a slice needs in each buffer, in bytes.
+using Footprint = std::function<std::vector<std::size_t>(Span rows)>;
+
+/// Slices that take turns in a few sets of staging buffers.
+struct Streaming {
+  std::vector<Span> slices;
+  std::vector<std::size_t> capacities;  ///< Of each buffer in a set.
+  std::size_t sets = 0;
+};
+
+/// Three sets let an upload, a kernel and a download run at once; with less room there are fewer.
+/// Empty if even single granules need more than `room`, or one buffer more than `largest`.
+std::optional<Streaming> plan_streaming(Span rows, std::size_t granule, const Footprint& footprint,
+                                        std::size_t room, std::size_t largest);
+
+/// The most that any single granule of `rows` needs in each buffer.
+std::vector<std::size_t> least_capacities(Span rows, std::size_t granule,
+                                          const Footprint& footprint);
+
+}  // namespace defg::rt

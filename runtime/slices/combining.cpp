@@ -1,0 +1,130 @@
+#include "slices/combining.hpp"
+
+#include <fmt/core.h>
+
+#include <bit>
+#include <cstring>
+
+#include "base/scalar_types.hpp"
+
+namespace defg::rt {
+
+static_assert(std::endian::native == std::endian::little, "counters are read by their low bytes");
+
+void merge_into(std::span<std::byte> total, std::span<const std::byte> part,
+                const SlicedArgument& argument) {
+  with_component_type(argument.merged_type, [&]<class T>(T) {
+    T* const totals = reinterpret_cast<T*>(total.data());
+    const T* const parts = reinterpret_cast<const T*>(part.data());
+    for (std::size_t index = 0; index < total.size() / sizeof(T); ++index) {
+      totals[index] = combine(argument.operation, totals[index], parts[index]);
+    }
+  });
+}
+
+std::uint64_t read_counter(const Operand& counter, const std::byte* bytes) {
+  std::uint64_t count = 0;
+  std::memcpy(&count, bytes, counter.all().size());
+  return count;
+}
+
+void write_counter(const Operand& counter, std::uint64_t count, std::byte* bytes) {
+  std::memcpy(bytes, &count, counter.all().size());
+}
+
+void check_capacity(const Operand& list, const Operand& counter, std::uint64_t count) {
+  const std::size_t capacity = list.all().size() / list.first_use().slot_size;
+  if (count <= capacity) return;
+  fail(fmt::format("'{}' has room for {} items, but {} comes to {}", list.buffer().name(), capacity,
+                   counter.buffer().name(), count));
+}
+
+Combiner::Combiner(const SlicedStatement& statement, Session& session)
+    : statement_(statement), session_(session) {
+  for (std::size_t index = 0; index < statement.operands.size(); ++index) {
+    const Operand& operand = statement.operands[index];
+    if (operand.first_use().kind != Promise::Counter) continue;
+    prior_counts_[index] =
+        read_counter(operand, operand.buffer().storage().read_on_host(operand.all()));
+  }
+}
+
+std::vector<Storage*> Combiner::storages_for(Device& device) {
+  Member member{&device};
+  for (const Operand& operand : statement_.operands) {
+    const bool is_private = operand.is_combined() && !members_.empty();
+    member.storages.push_back(is_private ? private_copy(operand) : &operand.buffer().storage());
+  }
+  return members_.emplace_back(std::move(member)).storages;
+}
+
+Storage* Combiner::private_copy(const Operand& operand) {
+  UntypedBuffer& buffer = operand.buffer();
+  const SlicedArgument& use = operand.first_use();
+  Storage& copy =
+      copies_.emplace_back(session_, buffer.name(), operand.all().size(), buffer.type().size());
+  // A counter starts from the prior count too, so that a kernel's test against the capacity holds.
+  const bool starts_empty = use.kind == Promise::Append ||
+                            (use.kind == Promise::Merge && use.operation == Operation::Sum);
+  if (!starts_empty && !operand.all().empty()) {
+    std::memcpy(copy.write_on_host(copy.all()), buffer.storage().read_on_host(copy.all()),
+                copy.all().size());
+  }
+  return &copy;
+}
+
+void Combiner::combine() {
+  for (std::size_t index = 0; index < statement_.operands.size(); ++index) {
+    const Operand& operand = statement_.operands[index];
+    if (operand.first_use().kind == Promise::Counter) combine_lists(index);
+    if (operand.first_use().kind == Promise::Merge && operand.writes()) combine_merge(index);
+  }
+}
+
+void Combiner::combine_merge(std::size_t index) {
+  const Operand& operand = statement_.operands[index];
+  const Span all = operand.all();
+  Storage& total = operand.buffer().storage();
+  for (const Member& member : std::span(members_).subspan(1)) {
+    total.read_on_host(all);
+    merge_into({total.write_on_host(all), all.size()},
+               {member.storages[index]->read_on_host(all), all.size()}, operand.first_use());
+  }
+}
+
+void Combiner::combine_lists(std::size_t counter_index) {
+  const Operand& counter = statement_.operands[counter_index];
+  const std::uint64_t prior = prior_counts_.at(counter_index);
+  std::vector<std::uint64_t> added;
+  std::uint64_t total = prior;
+  for (const Member& member : members_) {
+    const auto count =
+        read_counter(counter, member.storages[counter_index]->read_on_host(counter.all()));
+    if (count < prior) fail(fmt::format("the counter {} went down", counter.buffer().name()));
+    total += added.emplace_back(count - prior);
+  }
+
+  for (std::size_t index = 0; index < statement_.operands.size(); ++index) {
+    const Operand& list = statement_.operands[index];
+    const SlicedArgument& use = list.first_use();
+    if (use.kind != Promise::Append || statement_.operand_of[use.counter] != counter_index)
+      continue;
+    check_capacity(list, counter, total);
+    std::size_t end = prior * use.slot_size;
+    for (std::size_t rank = 0; rank < members_.size(); ++rank) {
+      Storage& storage = *members_[rank].storages[index];
+      const Span items{prior * use.slot_size, (prior + added[rank]) * use.slot_size};
+      storage.written_on(*members_[rank].device, items);
+      if (rank > 0 && !items.empty()) {
+        std::memcpy(list.buffer().storage().write_on_host({end, end + items.size()}) + end,
+                    storage.read_on_host(items) + items.begin, items.size());
+      }
+      end += items.size();
+    }
+  }
+  if (members_.size() > 1) {
+    write_counter(counter, total, counter.buffer().storage().write_on_host(counter.all()));
+  }
+}
+
+}  // namespace defg::rt

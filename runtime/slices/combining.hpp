@@ -1,0 +1,52 @@
+// `merge` and `append`: the buffers that every slice may write anywhere in.
+#pragma once
+
+#include <cstdint>
+#include <deque>
+#include <map>
+#include <span>
+#include <vector>
+
+#include "slices/operand.hpp"
+#include "storage/storage.hpp"
+
+namespace defg::rt {
+
+void merge_into(std::span<std::byte> total, std::span<const std::byte> part,
+                const SlicedArgument& argument);
+
+std::uint64_t read_counter(const Operand& counter, const std::byte* bytes);
+void write_counter(const Operand& counter, std::uint64_t count, std::byte* bytes);
+/// Throws if `count` items do not fit in the list.
+void check_capacity(const Operand& list, const Operand& counter, std::uint64_t count);
+
+/// The first device works on the buffers themselves, so that one device costs nothing extra.
+/// Each further one gets private copies, which are folded in afterwards.
+class Combiner {
+ public:
+  Combiner(const SlicedStatement& statement, Session& session);
+
+  /// What `device` is to use for each operand. Call for every device before any of them starts.
+  std::vector<Storage*> storages_for(Device& device);
+  /// Once the kernels are queued.
+  void combine();
+
+ private:
+  struct Member {
+    Device* device;
+    std::vector<Storage*> storages;
+  };
+
+  Storage* private_copy(const Operand& operand);
+  void combine_merge(std::size_t index);
+  void combine_lists(std::size_t counter);
+
+  const SlicedStatement& statement_;
+  Session& session_;
+  std::vector<Member> members_;
+  std::deque<Storage> copies_;
+  /// What each counter held before, by its operand.
+  std::map<std::size_t, std::uint64_t> prior_counts_;
+};
+
+}  // namespace defg::rt

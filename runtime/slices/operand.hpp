@@ -1,0 +1,62 @@
+#pragma once
+
+#include <optional>
+#include <span>
+#include <vector>
+
+#include "defg/internal/buffer.hpp"
+#include "defg/internal/sliced_kernel.hpp"
+#include "program/launcher.hpp"
+
+namespace defg::rt {
+
+using Promise = SlicedArgument::Kind;
+
+/// One buffer of a `multi_exec`, however many arguments name it. Results are in bytes.
+class Operand {
+ public:
+  explicit Operand(const SlicedArgument& argument) : uses_{&argument} {}
+  /// Only an argument that is read can be named again.
+  void add_use(const SlicedArgument& argument) { uses_.push_back(&argument); }
+
+  const SlicedArgument& first_use() const { return *uses_.front(); }
+  UntypedBuffer& buffer() const { return *first_use().argument.buffer; }
+  Span all() const { return {0, buffer().length() * buffer().type().size()}; }
+  bool writes() const { return first_use().argument.writes(); }
+  /// Whether each slice needs only some of it.
+  bool is_cut() const;
+  /// Whether every device works on a copy of its own, which must then be brought together.
+  bool is_combined() const { return writes() && !is_cut(); }
+
+  /// What a slice may address.
+  Span touched(Span rows) const;
+  /// What must be current before it runs.
+  Span needed(Span rows) const;
+  /// What it may change. Empty for an `append`, which shows that only afterwards.
+  Span written(Span rows) const;
+
+ private:
+  Span span_of(const SlicedArgument& use, Span rows, bool with_its_halo) const;
+
+  std::vector<const SlicedArgument*> uses_;
+};
+
+/// One run of one `multi_exec`.
+struct SlicedStatement {
+  /// Settles the buffers' sizes, and throws if a promise cannot hold for them.
+  SlicedStatement(Launcher& kernel, const Geometry& checked_geometry, Int align,
+                  std::span<const SlicedArgument> sliced_arguments);
+
+  Span rows() const { return {0, geometry.range.at(geometry.dimensions - 1)}; }
+
+  Launcher& launcher;
+  Geometry geometry;
+  /// Cuts fall on multiples of this.
+  std::size_t granule = 1;
+  std::vector<Argument> arguments;
+  std::vector<Operand> operands;
+  /// For each argument, its index in `operands`; empty for a value or local memory.
+  std::vector<std::optional<std::size_t>> operand_of;
+};
+
+}  // namespace defg::rt

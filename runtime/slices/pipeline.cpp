@@ -1,0 +1,114 @@
+#include "slices/pipeline.hpp"
+
+namespace defg::rt {
+namespace {
+
+using Events = std::vector<cl::Event>;
+
+class Pipeline {
+ public:
+  Pipeline(const SlicedStatement& statement, const Schedule& schedule)
+      : statement_(statement),
+        schedule_(schedule),
+        device_(*schedule.device),
+        overlaps_(schedule.slices.size() > 1),
+        uploads_(overlaps_ ? device_.upload_queue() : device_.queue()),
+        downloads_(overlaps_ ? device_.download_queue() : device_.queue()),
+        host_events_(statement.operands.size()) {}
+
+  std::vector<HostEvents> run() {
+    // When each slice's memory is free for its uploads.
+    std::vector<Events> is_free(schedule_.slices.size() + schedule_.staging_sets);
+    if (overlaps_) device_.queue().enqueueMarkerWithWaitList(nullptr, &is_free[0].emplace_back());
+    if (overlaps_) uploads_.enqueueBarrierWithWaitList(is_free.data());
+
+    Events last_download;
+    for (std::size_t index = 0; index < schedule_.slices.size(); ++index) {
+      const Schedule::Slice& slice = schedule_.slices[index];
+      const cl::Event computed = launch(slice, send_inputs(slice, is_free[index]));
+      const Events fetched = fetch_results(slice, {computed});
+      if (!fetched.empty()) last_download = fetched;
+      if (schedule_.staging_sets > 0) {
+        is_free[index + schedule_.staging_sets] = fetched.empty() ? Events{computed} : fetched;
+      }
+    }
+    if (overlaps_ && !last_download.empty())
+      device_.queue().enqueueBarrierWithWaitList(&last_download);
+    device_.count_command();
+    return std::move(host_events_);
+  }
+
+ private:
+  /// Returns what the slice's kernel has to wait for.
+  Events send_inputs(const Schedule::Slice& slice, const Events& is_free) {
+    Events ready = is_free;
+    for (std::size_t index = 0; index < slice.bindings.size(); ++index) {
+      const Schedule::Binding& binding = slice.bindings[index];
+      const Storage& storage = *schedule_.storages[index];
+      for (const auto& [place, span] : binding.inputs) {
+        // The queue is in order, so its last command stands for those before.
+        if (place == Place::pattern()) {
+          ready = {binding.piece->fill(uploads_, storage.pattern(), span, is_free)};
+        } else {
+          ready = {binding.piece->upload(uploads_, storage.host_data(), span, is_free)};
+          host_events_[index].last_use = ready.front();
+        }
+      }
+    }
+    if (!overlaps_) return {};
+    uploads_.flush();
+    return ready;
+  }
+
+  cl::Event launch(const Schedule::Slice& slice, const Events& ready) {
+    std::vector<SliceMemory> memory(statement_.arguments.size());
+    for (std::size_t index = 0; index < memory.size(); ++index) {
+      if (!statement_.operand_of[index]) continue;
+      const std::optional<Piece>& piece = slice.bindings[*statement_.operand_of[index]].piece;
+      if (piece) memory[index] = {piece->handle()(), piece->window().begin};
+    }
+    cl::Event done = statement_.launcher.launch_slice(device_, statement_.geometry, slice.rows,
+                                                      statement_.arguments, memory, ready);
+    if (overlaps_) device_.queue().flush();
+    for (std::size_t index = 0; index < slice.bindings.size(); ++index) {
+      const std::optional<Piece>& piece = slice.bindings[index].piece;
+      if (piece && piece->is_host_memory()) host_events_[index].last_use = done;
+    }
+    return done;
+  }
+
+  Events fetch_results(const Schedule::Slice& slice, const Events& computed) {
+    Events fetched;
+    for (std::size_t index = 0; index < slice.bindings.size(); ++index) {
+      const Schedule::Binding& binding = slice.bindings[index];
+      if (!binding.downloads) continue;
+      fetched = {binding.piece->download(downloads_, schedule_.storages[index]->host_data(),
+                                         binding.written, computed)};
+      host_events_[index] = {fetched.front(), fetched.front()};
+    }
+    if (!fetched.empty()) downloads_.flush();
+    return fetched;
+  }
+
+  const SlicedStatement& statement_;
+  const Schedule& schedule_;
+  Device& device_;
+  bool overlaps_;
+  cl::CommandQueue& uploads_;
+  cl::CommandQueue& downloads_;
+  std::vector<HostEvents> host_events_;
+};
+
+}  // namespace
+
+std::vector<HostEvents> queue_schedule(const SlicedStatement& statement, const Schedule& schedule) {
+  try {
+    return Pipeline(statement, schedule).run();
+  } catch (...) {
+    // Nobody will learn of the commands that were queued, so they must not outlive the memory.
+    schedule.device->drain();
+    throw;
+  }
+}
+
+}  // namespace defg::rt

@@ -1,0 +1,191 @@
+#include "slices/schedule.hpp"
+
+#include <fmt/core.h>
+
+#include "base/sizes.hpp"
+
+namespace defg::rt {
+namespace {
+
+/// Slices are for overlap: enough that the first upload and last download are a small part of the
+/// whole, and not so many that the commands' own cost shows.
+constexpr std::size_t least_bytes_per_slice = std::size_t{4} << 20;
+constexpr std::size_t most_overlapped_slices = 24;
+
+class Scheduler {
+ public:
+  Scheduler(const SlicedStatement& statement, Span share, Device& device,
+            std::vector<Storage*> storages, Staging& staging)
+      : statement_(statement),
+        operands_(statement.operands),
+        share_(share),
+        device_(device),
+        staging_(staging),
+        schedule_{&device, std::move(storages)} {}
+
+  Schedule run() {
+    device_.memory().begin_statement();
+    std::vector<Span> slices = cut_for_overlap();
+    if (!make_resident(slices)) slices = make_streamed();
+    for (const Span rows : slices) {
+      Schedule::Slice slice{rows};
+      for (std::size_t index = 0; index < operands_.size(); ++index) {
+        slice.bindings.push_back(bind(index, rows));
+      }
+      schedule_.slices.push_back(std::move(slice));
+    }
+    return std::move(schedule_);
+  }
+
+ private:
+  Storage& storage(std::size_t index) const { return *schedule_.storages[index]; }
+
+  std::vector<Span> cut_for_overlap() const {
+    std::size_t moving = 0;
+    for (std::size_t index = 0; index < operands_.size() && !device_.is_zero_copy(); ++index) {
+      const Operand& operand = operands_[index];
+      if (!operand.is_cut()) continue;
+      for (const Source& source :
+           storage(index).residency().missing(device_.place(), operand.needed(share_))) {
+        if (source.place != Place::pattern()) moving += source.span.size();
+      }
+      if (operand.first_use().downloads) moving += operand.written(share_).size();
+    }
+    const std::size_t count = std::min(moving / least_bytes_per_slice, most_overlapped_slices);
+    return cut_evenly(share_, statement_.granule, std::max(count, least_slices(share_)));
+  }
+
+  static std::size_t least_slices(Span rows) {
+    return divide_up(rows.size(), Launcher::largest_offset / 2);
+  }
+
+  bool make_resident(const std::vector<Span>& slices) {
+    std::vector<Span> spans(operands_.size());
+    std::size_t total = 0;
+    for (std::size_t index = 0; index < spans.size(); ++index) {
+      for (const Span rows : slices) spans[index] = spans[index] | operands_[index].touched(rows);
+      const std::size_t size = Piece::window_for(spans[index]).size();
+      if (size > device_.info().largest_allocation) return false;
+      total += size;
+    }
+    if (total > device_.memory().limit()) return false;
+
+    for (Storage* kept : schedule_.storages) kept->keep_on(device_);
+    bool is_held = true;
+    for (std::size_t index = 0; index < spans.size() && is_held; ++index) {
+      is_held = spans[index].empty() || storage(index).try_to_hold(device_, spans[index]);
+    }
+    if (is_held) return true;
+    // Earlier statements left larger windows than this one needs.
+    for (Storage* kept : schedule_.storages) kept->leave(device_.index());
+    for (std::size_t index = 0; index < spans.size(); ++index) {
+      if (!spans[index].empty()) storage(index).hold(device_, spans[index]);
+    }
+    return true;
+  }
+
+  std::vector<Span> make_streamed() {
+    std::size_t room = device_.memory().limit();
+    for (std::size_t index = 0; index < operands_.size(); ++index) {
+      storage(index).keep_on(device_);
+      if (operands_[index].is_cut()) storage(index).leave(device_.index());
+    }
+    for (std::size_t index = 0; index < operands_.size(); ++index) {
+      const Span all = operands_[index].all();
+      if (operands_[index].is_cut() || all.empty()) continue;
+      room -= storage(index).hold(device_, all).window().size();
+    }
+
+    const Footprint footprint = [this](Span rows) {
+      std::vector<std::size_t> sizes;
+      sizes.reserve(operands_.size());
+      for (const Operand& operand : operands_) {
+        sizes.push_back(operand.is_cut() ? Piece::window_for(operand.touched(rows)).size() : 0);
+      }
+      return sizes;
+    };
+    const std::optional<Streaming> plan = plan_streaming(share_, statement_.granule, footprint,
+                                                         room, device_.info().largest_allocation);
+    if (!plan) refuse(least_capacities(share_, statement_.granule, footprint), room);
+    staging_.provide(*plan);
+    schedule_.staging_sets = plan->sets;
+    return plan->slices;
+  }
+
+  [[noreturn]] void refuse(const std::vector<std::size_t>& least, std::size_t room) const {
+    std::string needs;
+    for (std::size_t index = 0; index < least.size(); ++index) {
+      if (least[index] == 0) continue;
+      needs += fmt::format("{}{} of '{}'", needs.empty() ? "" : " and ", bytes_text(least[index]),
+                           operands_[index].buffer().name());
+    }
+    fail(fmt::format(
+        "the data cannot be cut to fit on {}: the smallest slice needs {}, but there is "
+        "room for {}, and at most {} in one buffer",
+        device_.info().name, needs, bytes_text(room),
+        bytes_text(device_.info().largest_allocation)));
+  }
+
+  Schedule::Binding bind(std::size_t index, Span rows) {
+    const Operand& operand = operands_[index];
+    const Span touched = operand.touched(rows);
+    if (touched.empty()) return {};
+    const bool is_streamed = schedule_.staging_sets > 0 && operand.is_cut();
+    const Span written = operand.written(rows);
+    return {.piece = is_streamed ? staging_.piece(schedule_.slices.size(), index, touched)
+                                 : storage(index).hold(device_, touched),
+            .inputs = storage(index).prepare_inputs(device_, operand.needed(rows), !is_streamed),
+            .written = written,
+            .downloads = !written.empty() && (is_streamed || operand.first_use().downloads)};
+  }
+
+  const SlicedStatement& statement_;
+  const std::vector<Operand>& operands_;
+  Span share_;
+  Device& device_;
+  Staging& staging_;
+  Schedule schedule_;
+};
+
+void check_writes_are_disjoint(const Operand& operand, std::size_t index,
+                               const std::vector<Schedule>& schedules) {
+  SpanSet written;
+  for (const Schedule& schedule : schedules) {
+    for (const Schedule::Slice& slice : schedule.slices) {
+      const Span span = slice.bindings[index].written;
+      if (const std::vector<Span> shared = written.within(span); !shared.empty()) {
+        fail(fmt::format("the parts of '{}' that slices write overlap, at element {}",
+                         operand.buffer().name(),
+                         shared[0].begin / operand.buffer().type().size()));
+      }
+      written.add(span);
+    }
+  }
+}
+
+}  // namespace
+
+Schedule schedule_share(const SlicedStatement& statement, Span share, Device& device,
+                        std::vector<Storage*> storages, Staging& staging) {
+  return Scheduler(statement, share, device, std::move(storages), staging).run();
+}
+
+void record_results(const SlicedStatement& statement, const std::vector<Schedule>& schedules) {
+  for (std::size_t index = 0; index < statement.operands.size(); ++index) {
+    const Operand& operand = statement.operands[index];
+    if (operand.is_cut()) check_writes_are_disjoint(operand, index, schedules);
+    for (const Schedule& schedule : schedules) {
+      Storage& storage = *schedule.storages[index];
+      Device& device = *schedule.device;
+      if (operand.writes()) storage.prepare_to_write(device);
+      const bool is_streamed = schedule.staging_sets > 0 && operand.is_cut();
+      for (const Schedule::Slice& slice : schedule.slices) {
+        const Schedule::Binding& binding = slice.bindings[index];
+        storage.written_on(device, binding.written);
+        if (binding.downloads) storage.prepare_download(device, binding.written, !is_streamed);
+      }
+    }
+  }
+}
+
+}  // namespace defg::rt

@@ -1,0 +1,44 @@
+// What one device does for one statement, worked out in full before any device starts, so that
+// devices can be fed from threads that share nothing.
+#pragma once
+
+#include <optional>
+#include <vector>
+
+#include "slices/operand.hpp"
+#include "slices/staging.hpp"
+#include "storage/storage.hpp"
+
+namespace defg::rt {
+
+struct Schedule {
+  /// One operand in one slice.
+  struct Binding {
+    std::optional<Piece> piece;  ///< Empty if the slice touches none of it.
+    std::vector<Source> inputs;  ///< From the host or the pattern.
+    Span written;
+    bool downloads = false;
+  };
+  struct Slice {
+    Span rows;
+    std::vector<Binding> bindings;
+  };
+
+  Device* device = nullptr;
+  /// For each operand: the buffer's own, or this device's private copy.
+  std::vector<Storage*> storages;
+  std::vector<Slice> slices;
+  /// How many slices the staging buffers hold at once; 0 if the data stays on the device.
+  std::size_t staging_sets = 0;
+};
+
+/// Finds room for `share` on the device, streaming it if it does not fit, and brings what other
+/// devices have of it to the host. Throws, with the sizes, if it cannot be cut to fit.
+Schedule schedule_share(const SlicedStatement& statement, Span share, Device& device,
+                        std::vector<Storage*> storages, Staging& staging);
+
+/// Once every device is scheduled: checks that no two slices write the same bytes, and records
+/// where each result will be.
+void record_results(const SlicedStatement& statement, const std::vector<Schedule>& schedules);
+
+}  // namespace defg::rt

@@ -1,0 +1,150 @@
+#include "defg/internal/sliced_kernel.hpp"
+
+#include <chrono>
+#include <cstdio>
+#include <deque>
+#include <future>
+
+#include "base/sizes.hpp"
+#include "planning/balancer.hpp"
+#include "slices/combining.hpp"
+#include "slices/pipeline.hpp"
+#include "slices/verification.hpp"
+
+namespace defg::rt {
+
+/// The devices that can run one kernel, and how they share its work.
+class SlicedKernel::Team {
+ public:
+  Team(Run& run, const KernelSource& source, const char* function, KernelTraits traits)
+      : session_(run.session()), launcher_(source, function, traits) {}
+
+  Launcher& launcher() { return launcher_; }
+
+  void execute(const SlicedStatement& statement) {
+    if (!balancer_) assemble();
+    if (session_.settings().verify) verify_promises(statement, *devices_.front());
+    for (const Operand& operand : statement.operands)
+      operand.buffer().storage().pin_if_worthwhile();
+
+    const Span rows = statement.rows();
+    // A sample is a small part of the real work, so that one long statement is shared well too.
+    constexpr std::size_t samples_in_statement = 128;
+    const std::size_t sample =
+        align_down(rows.size() / samples_in_statement / devices_.size(), statement.granule) *
+        devices_.size();
+    if (!balancer_->wants_sample() || sample == 0) {
+      balancer_->record(run(statement, rows, balancer_->weights()));
+      return;
+    }
+    const std::vector<double> equal(devices_.size(), 1);
+    run(statement, {0, sample}, equal);  // Drivers finish compiling at the first launch.
+    balancer_->record(run(statement, {sample, 2 * sample}, equal));
+    run(statement, {2 * sample, rows.end}, balancer_->measured_weights());
+  }
+
+ private:
+  using Timings = std::vector<Balancer::Timing>;
+  using Clock = std::chrono::steady_clock;
+
+  void assemble() {
+    for (std::size_t index = 0; index < session_.device_count(); ++index) {
+      Device& device = session_.device(index);
+      if (device.info().has_double || !launcher_.traits().uses_double) devices_.push_back(&device);
+    }
+    if (devices_.empty()) launcher_.prepare(session_.device());  // It says what is missing.
+    std::vector<DeviceInfo> infos;
+    for (Device* device : devices_) {
+      launcher_.prepare(*device);
+      stagings_.emplace_back(*device);
+      infos.push_back(device->info());
+    }
+    balancer_.emplace(infos);
+  }
+
+  Timings run(const SlicedStatement& statement, Span rows, const std::vector<double>& weights) {
+    const std::vector<Span> shares = share_out(rows, statement.granule, weights);
+    Combiner combiner(statement, session_);
+    std::vector<std::size_t> members;
+    std::vector<std::vector<Storage*>> storages;
+    for (std::size_t index = 0; index < devices_.size(); ++index) {
+      if (shares[index].empty()) continue;
+      members.push_back(index);
+      storages.push_back(combiner.storages_for(*devices_[index]));
+    }
+    // The kernels' own output comes in the order of the statements, and timings are this one's.
+    const bool prints = launcher_.traits().uses_printf;
+    const bool waits = members.size() > 1 || balancer_->wants_timings() || prints;
+    if (balancer_->wants_timings()) session_.finish();
+    if (prints) std::fflush(stdout);
+
+    const Clock::time_point start = Clock::now();
+    std::vector<Schedule> schedules;
+    for (std::size_t rank = 0; rank < members.size(); ++rank) {
+      const std::size_t index = members[rank];
+      schedules.push_back(schedule_share(statement, shares[index], *devices_[index],
+                                         std::move(storages[rank]), stagings_[index]));
+    }
+    record_results(statement, schedules);
+    const std::vector<Clock::time_point> ends = feed(statement, schedules, waits);
+    combiner.combine();
+
+    // Bringing copies together is a cost of the team, which every member bears.
+    const Clock::duration overhead = Clock::now() - std::ranges::max(ends);
+    const double row_size = real(volume(statement.geometry.range)) / real(statement.rows().size());
+    Timings timings(devices_.size());
+    for (std::size_t rank = 0; rank < members.size(); ++rank) {
+      timings[members[rank]] = {
+          real(shares[members[rank]].size()) * row_size,
+          std::chrono::duration<double>(ends[rank] - start + overhead).count()};
+    }
+    return timings;
+  }
+
+  /// Each device but the first has a thread, since a driver may block while it copies.
+  /// Returns when each was done.
+  static std::vector<Clock::time_point> feed(const SlicedStatement& statement,
+                                             const std::vector<Schedule>& schedules, bool waits) {
+    std::vector<Clock::time_point> ends(schedules.size());
+    std::vector<std::future<std::vector<HostEvents>>> feeders;
+    for (std::size_t rank = 0; rank < schedules.size(); ++rank) {
+      feeders.push_back(
+          std::async(rank == 0 ? std::launch::deferred : std::launch::async, [&, rank] {
+            std::vector<HostEvents> events = queue_schedule(statement, schedules[rank]);
+            if (waits) schedules[rank].device->finish();
+            ends[rank] = Clock::now();
+            return events;
+          }));
+    }
+    for (std::size_t rank = 0; rank < schedules.size(); ++rank) {
+      const std::vector<HostEvents> events = feeders[rank].get();
+      for (std::size_t index = 0; index < events.size() && !waits; ++index) {
+        schedules[rank].storages[index]->note_traffic(
+            *schedules[rank].device, events[index].last_use, events[index].last_download);
+      }
+    }
+    return ends;
+  }
+
+  Session& session_;
+  Launcher launcher_;
+  std::vector<Device*> devices_;
+  std::deque<Staging> stagings_;
+  std::optional<Balancer> balancer_;
+};
+
+SlicedKernel::SlicedKernel(Run& run, const KernelSource& source, const char* function,
+                           KernelTraits traits)
+    : team_(std::make_unique<Team>(run, source, function, traits)) {}
+
+SlicedKernel::~SlicedKernel() = default;
+
+void SlicedKernel::execute(std::initializer_list<Int> range, std::initializer_list<Int> group,
+                           Int align, std::initializer_list<SlicedArgument> arguments) {
+  const SlicedStatement statement(team_->launcher(), team_->launcher().check_geometry(range, group),
+                                  align, arguments);
+  if (volume(statement.geometry.range) > 0) team_->execute(statement);
+  end_kernel_use(statement.arguments);
+}
+
+}  // namespace defg::rt

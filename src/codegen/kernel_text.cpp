@@ -1,0 +1,132 @@
+// The OpenCL text that goes around an unchanged kernel, so that it can run padded or in slices.
+#include <fmt/core.h>
+
+#include <map>
+
+#include "codegen/parts.hpp"
+#include "ir/text.hpp"
+
+namespace defg::codegen {
+namespace {
+
+const char* space_of(const ir::KernelParameter& parameter) {
+  using Space = ir::KernelParameter::Space;
+  return parameter.space == Space::Constant ? "constant"
+         : parameter.space == Space::Local  ? "local"
+                                            : "global";
+}
+
+/// A slice's memory starts this many bytes into its buffer, and the pointer goes back as far.
+std::string shift_name(std::size_t index) {
+  return fmt::format("defg_shift_{}", index);
+}
+
+std::string shifted_pointer(const ir::KernelParameter& parameter, const std::string& name,
+                            std::size_t index) {
+  return render("shifted_pointer",
+                {{"space", space_of(parameter)}, {"name", name}, {"shift", shift_name(index)}});
+}
+
+Lines shift_parameters(const ir::KernelFacts& facts) {
+  Lines parameters;
+  for (std::size_t index = 0; index < facts.parameters.size(); ++index) {
+    if (facts.parameters[index].points_to_buffer())
+      parameters.push_back("ulong " + shift_name(index));
+  }
+  return parameters;
+}
+
+std::string entry_name(const ir::Kernel& kernel, bool padded, bool sliced) {
+  return fmt::format("defg_{}{}{}", padded ? "padded_" : "", sliced ? "slice_" : "",
+                     kernel.function.text);
+}
+
+/// A kernel that calls `kernel`. If `padded`, it turns away the work-items beyond the true ends.
+std::string entry_point(const ir::Kernel& kernel, bool padded, bool sliced) {
+  const ir::KernelFacts& facts = *kernel.facts;
+  Lines parameters;
+  Lines arguments;
+  for (const ir::KernelParameter& parameter : facts.parameters) {
+    const std::size_t index = arguments.size();
+    const std::string name = fmt::format("defg_{}", index);
+    // A pointer to an array cannot be written as a type and then a name, but any pointer converts.
+    const bool is_plain = parameter.spelling.find_first_of("([") == std::string::npos;
+    parameters.push_back(is_plain ? fmt::format("{} {}", parameter.spelling, name)
+                                  : fmt::format("{} void* {}", space_of(parameter), name));
+    arguments.push_back(
+        sliced && parameter.points_to_buffer() ? shifted_pointer(parameter, name, index) : name);
+  }
+  for (const std::string& shift : sliced ? shift_parameters(facts) : Lines{})
+    parameters.push_back(shift);
+  if (padded) parameters.emplace_back("ulong defg_x, ulong defg_y, ulong defg_z");
+  const auto size_text = [](std::size_t size) { return std::to_string(size); };
+  return render("entry_point", {{"name", entry_name(kernel, padded, sliced)},
+                                {"function", kernel.function.text},
+                                {"group", ir::join(facts.required_group, ", ", size_text)},
+                                {"padded", padded},
+                                {"parameters", ir::join(parameters, ", ")},
+                                {"arguments", ir::join(arguments, ", ")}});
+}
+
+/// OpenCL leaves it to each driver whether a kernel with local variables can be called, so such a
+/// kernel takes the shifts itself. Nothing moves to another line.
+void add_prologue(const ir::KernelFacts& facts, std::map<std::size_t, std::string>& insertions) {
+  std::string prologue;
+  for (std::size_t index = 0; index < facts.parameters.size(); ++index) {
+    const ir::KernelParameter& parameter = facts.parameters[index];
+    if (!parameter.points_to_buffer() || parameter.name.empty()) continue;
+    prologue +=
+        render("shift_in_place", {{"space", space_of(parameter)},
+                                  {"name", parameter.name},
+                                  {"pointer", shifted_pointer(parameter, parameter.name, index)}});
+  }
+  insertions[facts.outline->body_begin] = prologue;
+  insertions[facts.outline->parameters_end] =
+      ir::join(shift_parameters(facts), "", [](const std::string& shift) { return ", " + shift; });
+}
+
+}  // namespace
+
+bool has_free_groups(const ir::KernelFacts& facts) {
+  return !facts.work_group_use && facts.required_group.empty();
+}
+
+std::string whole_range_text(const ir::KernelUnit& unit,
+                             const std::set<const ir::Kernel*>& kernels) {
+  std::string prelude;
+  std::set<std::string> entry_points;
+  for (const ir::Kernel* kernel : kernels) {
+    if (!has_free_groups(*kernel->facts)) continue;
+    entry_points.insert(entry_point(*kernel, true, false));
+    if (!kernel->facts->uses_global_size) continue;
+    prelude = render("true_sizes", {}) + "\n" + render("replace_global_functions", {}) + "\n";
+  }
+  return prelude + unit.source + ir::join(entry_points, "\n");
+}
+
+std::string sliced_text(const ir::KernelUnit& unit, const std::set<const ir::Kernel*>& kernels,
+                        int dimensions) {
+  std::string prelude = render("slice_geometry", {{"dimensions", dimensions},
+                                                  {fmt::format("{}d", dimensions), true}}) +
+                        "\n" + render("replace_global_functions", {}) + "\n";
+  std::set<std::string> entry_points;
+  std::map<std::size_t, std::string> insertions;
+  for (const ir::Kernel* kernel : kernels) {
+    if (kernel->facts->outline) {
+      add_prologue(*kernel->facts, insertions);
+      prelude += render("rename_kernel", {{"function", kernel->function.text},
+                                          {"name", entry_name(*kernel, false, true)}}) +
+                 "\n";
+      continue;
+    }
+    entry_points.insert(entry_point(*kernel, false, true));
+    if (has_free_groups(*kernel->facts)) entry_points.insert(entry_point(*kernel, true, true));
+  }
+  std::string source = unit.source;
+  for (auto insertion = insertions.rbegin(); insertion != insertions.rend(); ++insertion) {
+    source.insert(insertion->first, insertion->second);
+  }
+  return prelude + source + ir::join(entry_points, "\n");
+}
+
+}  // namespace defg::codegen
