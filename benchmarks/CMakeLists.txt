@@ -32,9 +32,9 @@ endfunction()
 add_benchmark(sobel sobel/whole/sobel.defg sobel/sobel.cpp)
 add_benchmark(floyd_warshall floyd_warshall/floyd_warshall.defg floyd_warshall/floyd_warshall.cpp)
 add_benchmark(bfs bfs/bfs.defg bfs/bfs.cpp)
-# add_benchmark(sobel_sliced sobel/sliced/sobel.defg sobel/sobel.cpp)
-# add_benchmark(stencil stencil/stencil.defg stencil/stencil.cpp)
-# add_benchmark(reduce_scan reduce_scan/reduce_scan.defg reduce_scan/reduce_scan.cpp)
+add_benchmark(sobel_sliced sobel/sliced/sobel.defg sobel/sobel.cpp)
+add_benchmark(stencil stencil/stencil.defg stencil/stencil.cpp)
+add_benchmark(reduce_scan reduce_scan/reduce_scan.defg reduce_scan/reduce_scan.cpp)
 
 # A benchmark fails when a result is wrong, and never because of a time.
 function(add_smoke_test name benchmark)
