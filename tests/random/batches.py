@@ -1,0 +1,75 @@
+"""Builds batches of programs into a folder, and runs such a folder against its expected output."""
+
+import itertools
+import json
+import os
+import subprocess
+from pathlib import Path
+
+from generator import batch_text, generate
+
+HERE = Path(__file__).resolve().parent
+LONGEST_RUN_SECONDS = 600
+
+
+def build(defgc: str, folder: Path, seeds: range) -> Path:
+    """Writes the source, the expected output and both executables. Returns their common stem."""
+    programs = [generate(seed) for seed in seeds]
+    stem = folder / f"seeds-{seeds[0]}-{seeds[-1]}"
+    source = stem.with_suffix(".defg")
+    source.write_text(batch_text(programs))
+    flags = {**os.environ, "CXXFLAGS": os.environ.get("CXXFLAGS", "") + " -O0"}
+    for optimised in (True, False):
+        command = [defgc, "build", str(source), "-I", str(HERE), "-o", executable(stem, optimised)]
+        result = subprocess.run(command + ["-O0"] * (not optimised), env=flags,
+                                capture_output=True, text=True, check=False)
+        if result.returncode != 0:
+            raise SystemExit(f"{result.stderr}\n{source} did not build")
+    stem.with_suffix(".json").write_text(json.dumps({p.seed: p.output for p in programs}))
+    return stem
+
+
+def executable(stem: Path, optimised: bool) -> str:
+    return str(stem.resolve()) + ("" if optimised else "-O0")
+
+
+def expected_outputs(stem: Path) -> dict[int, list[str]]:
+    outputs = json.loads(stem.with_suffix(".json").read_text())
+    return {int(seed): lines for seed, lines in outputs.items()}
+
+
+def difference(expected: list[str], found: list[str]) -> str:
+    for wanted, line in itertools.zip_longest(expected, found, fillvalue=""):
+        words = list(itertools.zip_longest(wanted.split(), line.split(), fillvalue="nothing"))
+        wrong = [index for index, (a, b) in enumerate(words) if a != b]
+        if wrong:
+            return (f"in the line '{wanted[:30]}', {len(wrong)} of words {wrong[0]} to {wrong[-1]} "
+                    f"differ: expected {words[wrong[0]][0]}, found {words[wrong[0]][1]}")
+    return ""
+
+
+def run(program: str, expected: dict[int, list[str]], variables: dict[str, str]) -> dict[int, str]:
+    """What went wrong, by seed. After a program that ends the process, the rest still run."""
+    failures: dict[int, str] = {}
+    first, last = min(expected), max(expected)
+    while first <= last:
+        try:
+            result = subprocess.run([program, "--first", str(first), "--last", str(last)],
+                                    env=variables, capture_output=True, check=False,
+                                    timeout=LONGEST_RUN_SECONDS)
+            output = result.stdout
+            error = f"status {result.returncode}: {result.stderr.decode().strip()}"
+            error *= result.returncode != 0
+        except subprocess.TimeoutExpired as timeout:
+            output, error = timeout.stdout or b"", "it did not finish"
+
+        sections = [section.splitlines() for section in output.decode().split("program ")[1:]]
+        found = {int(lines[0]): lines[1:] for lines in sections}
+        reached = max(found) if error and found else last
+        for seed in range(first, reached + 1):
+            if problem := difference(expected[seed], found.get(seed, [])):
+                failures[seed] = problem
+        if error:
+            failures[reached] = error
+        first = reached + 1
+    return failures

@@ -1,0 +1,55 @@
+"""The settings that programs are run under."""
+
+import os
+import re
+import subprocess
+from dataclasses import dataclass
+
+from model import TIGHT_MEMORY
+
+COPIES = {"DEFG_ZERO_COPY": "0"}
+TIGHT = {"DEFG_DEVICE_MEMORY": str(TIGHT_MEMORY)}
+VERIFY = {"DEFG_VERIFY": "1"}
+
+
+@dataclass
+class Configuration:
+    optimised: bool
+    # PoCL's drivers, by their names since version 4. Unequal ones are shared by measured speed.
+    drivers: str
+    variables: dict[str, str]
+
+
+CONFIGURATIONS = {
+    "one": Configuration(True, "cpu", {}),
+    "one-verify": Configuration(True, "cpu", {**COPIES, **VERIFY}),
+    "one-tight": Configuration(True, "cpu", {**COPIES, **TIGHT}),
+    "two-shared-tight": Configuration(True, "cpu cpu", TIGHT),
+    "three": Configuration(True, "cpu cpu cpu", COPIES),
+    "unequal-tight": Configuration(True, "cpu cpu-minimal", {**COPIES, **TIGHT}),
+    "O0-two": Configuration(False, "cpu cpu", COPIES),
+    "two-shared": Configuration(True, "cpu cpu", {}),
+    "three-tight": Configuration(True, "cpu cpu cpu", {**COPIES, **TIGHT}),
+    "O0-shared-tight": Configuration(False, "cpu cpu", TIGHT),
+}
+QUICK = ["one-verify", "two-shared-tight", "three", "unequal-tight", "O0-two"]
+
+
+def environment(configuration: Configuration, old_names: bool) -> dict[str, str]:
+    """The caller's DEFG_DEVICES, if there is one, takes the place of PoCL's devices."""
+    # Otherwise PoCL compiles each kernel again for every shape of work-group.
+    variables = {"POCL_WORK_GROUP_SPECIALIZATION": "0", **os.environ, **configuration.variables}
+    if "DEFG_DEVICES" not in variables:
+        drivers = configuration.drivers
+        if old_names:
+            drivers = drivers.replace("cpu-minimal", "basic").replace("cpu", "pthread")
+        variables.update(POCL_DEVICES=drivers, DEFG_DEVICES="cpu")
+    return variables
+
+
+def pocl_has_old_names(executable: str) -> bool:
+    """Asks for a device that is not there, since the refusal lists those that are."""
+    variables = {**os.environ, "POCL_DEVICES": "pthread", "DEFG_DEVICES": "none of them"}
+    result = subprocess.run([executable, "--first", "-1", "--last", "-1"], env=variables,
+                            capture_output=True, text=True, check=False)
+    return re.search(r"cpu +pthread", result.stderr) is not None

@@ -1,0 +1,58 @@
+"""Compares random programs with a sequential reference. README.md shows how to use it."""
+
+import argparse
+import sys
+from pathlib import Path
+from typing import Iterator
+
+import batches
+from configurations import CONFIGURATIONS, QUICK, environment, pocl_has_old_names
+
+
+def parse_arguments() -> argparse.Namespace:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("folder", type=Path, help="for sources, executables and expected output")
+    parser.add_argument("--defgc", help="build with this; without it, run what the folder holds")
+    parser.add_argument("--seed", type=int, default=0, help="of the first program to build")
+    parser.add_argument("--count", type=int, default=25, help="how many programs to build")
+    parser.add_argument("--batch", type=int, default=25, help="programs in one executable")
+    parser.add_argument("--under", nargs="*", default=QUICK, choices=[*CONFIGURATIONS, "all"],
+                        help="the configurations to run under; with none, only build")
+    return parser.parse_args()
+
+
+def stems(options: argparse.Namespace) -> Iterator[Path]:
+    if options.defgc is None:
+        yield from (path.with_suffix("") for path in sorted(options.folder.glob("seeds-*.json")))
+        return
+    options.folder.mkdir(parents=True, exist_ok=True)
+    seeds = range(options.seed, options.seed + options.count)
+    for start in range(0, len(seeds), options.batch):
+        yield batches.build(options.defgc, options.folder, seeds[start:start + options.batch])
+
+
+def main() -> int:
+    options = parse_arguments()
+    names = list(CONFIGURATIONS) if "all" in options.under else options.under
+    programs = failures = 0
+    old_names = None
+    for stem in stems(options):
+        if old_names is None:
+            old_names = pocl_has_old_names(batches.executable(stem, True))
+        expected = batches.expected_outputs(stem)
+        programs += len(expected)
+        for name in names:
+            configuration = CONFIGURATIONS[name]
+            problems = batches.run(batches.executable(stem, configuration.optimised), expected,
+                                   environment(configuration, old_names))
+            failures += len(problems)
+            for seed, problem in problems.items():
+                print(f"FAILED: seed {seed} under {name}: {problem}\n  alone: {sys.argv[0]} FOLDER "
+                      f"--defgc {options.defgc or 'defgc'} --seed {seed} --count 1 --under {name}")
+        print(f"{stem.name}: {programs} programs so far, {failures} failures", flush=True)
+    print(f"{programs} programs, each under: {' '.join(names) or 'nothing'}; {failures} failures")
+    return 1 if failures > 0 or programs == 0 else 0
+
+
+if __name__ == "__main__":
+    sys.exit(main())
