@@ -143,6 +143,21 @@ kernel void total_all(global const Total* chunk_totals, uint chunks, global Resu
 // A gap after each run keeps neighbouring work-items in different memory banks.
 #define SPACED(index, run) ((index) + (index) / (run))
 
+// A work-item's share of a tile: every GROUPth element, of the `left` that remain.
+static inline void load_tile(global const ELEMENT* from, int step, int left, Value* values) {
+#pragma unroll
+  for (int k = 0; k < RUN; ++k) {
+    values[k] = k * GROUP < left ? (Value)LOAD(from + step * k * GROUP, 0) : (Value)(IDENTITY);
+  }
+}
+
+static inline void store_tile(global ELEMENT* to, int step, int left, local const Value* values) {
+#pragma unroll
+  for (int k = 0; k < RUN; ++k) {
+    if (k * GROUP < left) STORE(to + step * k * GROUP, 0, values[SPACED(k * GROUP, RUN)]);
+  }
+}
+
 // Each group scans one chunk, a tile at a time, starting from the total of the chunks before it.
 // A tile passes through local memory, so that loads and stores are coalesced while each work-item
 // scans a run of neighbours. `from` and `to` may be the same.
@@ -165,21 +180,20 @@ kernel __attribute__((reqd_work_group_size(GROUP, 1, 1))) void scan_chunks(
   from += from_first + origin;
   to += to_first + origin;
 
+  // The next tile's loads are in flight while this one is scanned.
+  Value loaded[RUN];
+  load_tile(from + step * item, step, length - item, loaded);
   for (int done = 0; done < length; done += TILE) {
-    Value run[RUN];
 #pragma unroll
-    for (int k = 0; k < RUN; ++k) {
-      const int index = done + k * GROUP + item;
-      run[k] = index < length ? (Value)LOAD(from + step * index, 0) : (Value)(IDENTITY);
-    }
-#pragma unroll
-    for (int k = 0; k < RUN; ++k) tile[SPACED((uint)(k * GROUP + item), RUN)] = run[k];
+    for (int k = 0; k < RUN; ++k)
+      tile[SPACED((uint)item, RUN) + SPACED(k * GROUP, RUN)] = loaded[k];
     barrier(CLK_LOCAL_MEM_FENCE);
+    load_tile(from + step * (done + TILE + item), step, length - done - TILE - item, loaded);
 
     local Value* const own = tile + item * (RUN + 1);
     Value sum = IDENTITY;
 #pragma unroll
-    for (int k = 0; k < RUN; ++k) sum = COMBINE(sum, run[k] = own[k]);
+    for (int k = 0; k < RUN; ++k) sum = COMBINE(sum, own[k]);
     before_run[SPACED((uint)item, RAKERS)] = sum;
     barrier(CLK_LOCAL_MEM_FENCE);
 
@@ -203,17 +217,14 @@ kernel __attribute__((reqd_work_group_size(GROUP, 1, 1))) void scan_chunks(
     }
 #pragma unroll
     for (int k = 0; k < RUN; ++k) {
-      const Value next = COMBINE(sum, run[k]);
+      const Value next = COMBINE(sum, own[k]);
       own[k] = exclusive ? sum : next;
       sum = next;
     }
     barrier(CLK_LOCAL_MEM_FENCE);
 
-#pragma unroll
-    for (int k = 0; k < RUN; ++k) {
-      const int index = done + k * GROUP + item;
-      if (index < length) STORE(to + step * index, 0, tile[SPACED((uint)(k * GROUP + item), RUN)]);
-    }
+    store_tile(to + step * (done + item), step, length - done - item,
+               tile + SPACED((uint)item, RUN));
     barrier(CLK_LOCAL_MEM_FENCE);
   }
 }

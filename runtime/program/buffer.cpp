@@ -98,8 +98,13 @@ void UntypedBuffer::note_written_on_device() {
   ++device_writes_;
 }
 
+bool UntypedBuffer::is_copied_on_host(CopyPlace place) const {
+  return place == host_if_current ? current_on_host_
+                                  : place == device_if_current && !current_on_devices_;
+}
+
 bool UntypedBuffer::note_made_from(const UntypedBuffer& source, CopyPlace place) {
-  const bool on_host = place != on_device && source.current_on_host_;
+  const bool on_host = source.is_copied_on_host(place);
   set_current(on_host, !on_host);
   return on_host;
 }
@@ -203,8 +208,7 @@ void copy(const Region& source, const Region& destination, CopyPlace place) {
   }
 
   if (place == on_device && replaces && source.is_whole) from.expect_on_device();
-  const bool on_host =
-      replaces ? to.note_made_from(from, place) : place != on_device && from.current_on_host_;
+  const bool on_host = replaces ? to.note_made_from(from, place) : from.is_copied_on_host(place);
   to.storage().copy_from(from.storage(), read, written.begin,
                          on_host ? Place::host() : Place::device(0));
 }

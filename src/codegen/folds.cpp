@@ -66,7 +66,10 @@ std::string scan_code(const ir::Scan& scan, Context& context) {
   Lines options;
   if (scan.exclusive) options.emplace_back(".exclusive = true");
   if (scan.reverse) options.emplace_back(".reverse = true");
-  if (scan.on_device) options.emplace_back(".place = rt::on_device");
+  if (scan.on_device || scan.prefers_device) {
+    options.emplace_back(scan.on_device ? ".place = rt::on_device"
+                                        : ".place = rt::device_if_current");
+  }
   return render("scan", {{"fold", fold_name(scan.operation, scan.source, context)},
                          {"source", cpp_name(scan.source.text)},
                          {"destination", cpp_name(scan.destination.text)},

@@ -125,7 +125,9 @@ struct Scan {
   Name destination;
   bool exclusive = false;
   bool reverse = false;
-  bool on_device = false;  ///< As for `Copy`.
+  // Set by the optimizer.
+  bool on_device = false;       ///< As for `Copy`.
+  bool prefers_device = false;  ///< Where the source is current on both sides.
 };
 
 struct Sequence {

@@ -4,6 +4,8 @@
 #include <map>
 #include <utility>
 
+#include "ir/walk.hpp"
+
 namespace defg::optimizer {
 namespace {
 
@@ -99,6 +101,15 @@ class DemandAnalysis {
 }  // namespace
 
 void place_copies(ir::Block& body, const Effects& effects) {
+  // A device scans hundreds of times faster than the host, but is not set up for that alone.
+  bool has_kernels = false;
+  ir::for_each_statement(body, [&](const ir::Statement& statement) {
+    has_kernels = has_kernels || statement.as<ir::Execute>() != nullptr;
+  });
+  ir::for_each_statement(body, [&](ir::Statement& statement) {
+    if (auto* scan = statement.as<ir::Scan>()) scan->prefers_device = has_kernels;
+  });
+
   Demand demand(effects.variable_count());
   step_back(effects.at_end(), demand);
   DemandAnalysis analysis(effects);

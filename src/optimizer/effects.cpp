@@ -10,6 +10,7 @@ class Effects::Collector {
   explicit Collector(const Effects& owner) : owner_(owner) {}
 
   std::vector<Effect> effects;
+  bool reads_clock = false;
 
   void operator()(const ir::Execute& execute) {
     const ir::Kernel& kernel = *owner_.declarations_.kernel(execute.kernel.text);
@@ -69,7 +70,8 @@ class Effects::Collector {
       add(Kind::Read, scan.source.text, Side::Device);
       add(Kind::Overwrite, scan.destination.text, Side::Device);
     } else {
-      add(Kind::Inherit, scan.destination.text, Side::Host, owner_.id_of(scan.source.text));
+      add(Kind::Inherit, scan.destination.text, scan.prefers_device ? Side::Device : Side::Host,
+          owner_.id_of(scan.source.text));
     }
   }
 
@@ -94,7 +96,10 @@ class Effects::Collector {
  private:
   void read(const ir::Expr& expr) {
     ir::for_each_term(expr, [&](const ir::Expr& term) {
-      if (term.kind == ir::Expr::Kind::Name) add(Kind::Read, term.text);
+      if (term.kind == ir::Expr::Kind::Name) {
+        add(Kind::Read, term.text);
+        reads_clock = reads_clock || term.text == ir::seconds_name;
+      }
       if (term.kind != ir::Expr::Kind::Element) return;
       read_sizes(term.text);
       add(Kind::ReadPart, term.text);
@@ -134,6 +139,12 @@ std::vector<Effect> Effects::of(const ir::Statement& statement) const {
   Collector collector(*this);
   std::visit(collector, statement.node);
   return std::move(collector.effects);
+}
+
+bool Effects::reads_clock(const ir::Statement& statement) const {
+  Collector collector(*this);
+  std::visit(collector, statement.node);
+  return collector.reads_clock;
 }
 
 std::vector<Effect> Effects::at_start() const {

@@ -19,7 +19,7 @@ struct Effect {
     Overwrite,  ///< Replaces them at `side`.
     Fill,       ///< Replaces them with one value, which either side can produce by itself.
     Swap,       ///< Exchanges them with `other`'s.
-    Inherit,    ///< Replaces them with a copy of `other`'s, made wherever those are current.
+    Inherit,    ///< Makes them from `other`'s, where those are current; if both, at `side`.
     ReadPart,   ///< Fetches a few elements from wherever they are; the rest stays put.
     Fold,       ///< Reads each part where it lies.
     WritePart,  ///< Changes a few elements, which follow the buffer when it is next used.
@@ -44,6 +44,7 @@ class Effects {
 
   /// In order. For `if` and `sequence`, those before the body; for `loop`, those after it.
   std::vector<Effect> of(const ir::Statement& statement) const;
+  bool reads_clock(const ir::Statement& statement) const;
   std::vector<Effect> at_start() const;
   std::vector<Effect> at_end() const;
 

@@ -34,6 +34,13 @@ std::string why_it_moves(Side to, const Whereabouts& contents) {
 std::string why_nothing_moves(const Effect& effect, const ir::Variable& variable,
                               const State& state) {
   const Whereabouts& contents = state[effect.variable];
+  if (effect.kind == Effect::Kind::Inherit) {
+    const Whereabouts made = state[effect.other].of_copy(effect.side, 0);
+    return fmt::format("nothing moves; it is made {}",
+                       made.is_current_on(Side::Host)     ? "on the host"
+                       : made.is_current_on(Side::Device) ? "on the device"
+                                                          : "wherever the source is");
+  }
   if (effect.side == Side::Device) return why_kernel_needs_nothing(effect, contents);
   if (!variable.is_buffer()) return "";
   switch (effect.kind) {
@@ -46,11 +53,7 @@ std::string why_nothing_moves(const Effect& effect, const ir::Variable& variable
       return contents.is_current_on(Side::Host) ? "" : "at most the elements that are read move";
     case Effect::Kind::Fold: return "each part is reduced where it lies, and only its total moves";
     case Effect::Kind::WritePart: return "at most the elements that are written move";
-    case Effect::Kind::Inherit:
-      return fmt::format("nothing moves; it is made {}",
-                         state[effect.other].is_current_on(Side::Host) ? "on the host"
-                         : state[effect.other].is_stale_on(Side::Host) ? "on the device"
-                                                                       : "wherever the source is");
+    case Effect::Kind::Inherit: break;
   }
   return "";
 }

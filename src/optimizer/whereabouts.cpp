@@ -7,9 +7,9 @@ void Whereabouts::make_current_on(ir::Side side) {
   cases_ = unchanged | (cases_ != unchanged ? Both : 0U);
 }
 
-Whereabouts Whereabouts::of_copy(int line) const {
-  const unsigned on_device = cases_ & DeviceOnly;
-  return {on_device | (cases_ != on_device ? HostOnly : 0U), line};
+Whereabouts Whereabouts::of_copy(ir::Side preferred, int line) const {
+  const unsigned elsewhere = cases_ & only(opposite(preferred));
+  return {elsewhere | (cases_ != elsewhere ? only(preferred) : 0U), line};
 }
 
 void Whereabouts::join(const Whereabouts& other) {
@@ -32,7 +32,7 @@ void apply(const Effect& effect, int line, State& state) {
     case Effect::Kind::Overwrite: contents = Whereabouts::written_on(effect.side, line); break;
     case Effect::Kind::Fill: contents = Whereabouts::filled(line); break;
     case Effect::Kind::Swap: std::swap(contents, state[effect.other]); break;
-    case Effect::Kind::Inherit: contents = state[effect.other].of_copy(line); break;
+    case Effect::Kind::Inherit: contents = state[effect.other].of_copy(effect.side, line); break;
     case Effect::Kind::Fold:
     case Effect::Kind::ReadPart:
     case Effect::Kind::WritePart: break;

@@ -23,8 +23,8 @@ class Whereabouts {
   static constexpr int several_lines = -1;
 
   void make_current_on(ir::Side side);
-  /// Those of a copy that `line` makes wherever the original is, preferring the host.
-  Whereabouts of_copy(int line) const;
+  /// Those of a copy that `line` makes wherever the original is.
+  Whereabouts of_copy(ir::Side preferred, int line) const;
   void join(const Whereabouts& other);
 
   Whereabouts() = default;

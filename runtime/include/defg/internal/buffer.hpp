@@ -44,8 +44,10 @@ struct Region {
   Int to = 0;
 };
 
-enum CopyPlace { where_source_is, on_device };
-void copy(const Region& source, const Region& destination, CopyPlace place = where_source_is);
+/// Where a copy or a scan is made. "If current" is about the source, which is otherwise on the
+/// other side.
+enum CopyPlace { host_if_current, device_if_current, on_device };
+void copy(const Region& source, const Region& destination, CopyPlace place = host_if_current);
 
 /// A buffer as the plan sees it: a size, and contents that are current on the host, the devices or
 /// both. Each use is checked against that record, so a transfer that the plan missed is an
@@ -108,6 +110,7 @@ class UntypedBuffer {
 
   std::size_t length_of(const Shape& shape) const;
   std::size_t offset_of(Int index);
+  bool is_copied_on_host(CopyPlace place) const;
   void expect_on_host() const;
   void set_current(bool on_host, bool on_devices);
 

@@ -14,7 +14,7 @@ KernelSource fold_source(ElementType type, Operation operation, bool with_scan);
 struct ScanOptions {
   bool exclusive = false;
   bool reverse = false;
-  CopyPlace place = where_source_is;
+  CopyPlace place = host_if_current;
 };
 
 /// One operation on one type of element.
