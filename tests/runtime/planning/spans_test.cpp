@@ -1,0 +1,306 @@
+// Where bytes are and how rows are cut, against models that keep one entry for each position.
+#include <bitset>
+#include <numeric>
+
+#include "base/sizes.hpp"
+#include "dice.hpp"
+#include "planning/cutting.hpp"
+#include "planning/residency.hpp"
+#include "support/catch.hpp"
+
+namespace defg::rt {
+namespace {
+
+using test::Dice;
+
+constexpr std::size_t size = 41;
+using Bits = std::bitset<size>;
+
+Span any_span(Dice& dice) {
+  const std::size_t begin = dice.between(0, size);
+  return {begin, std::min(begin + dice.one_of({0, 1, 2, 5, 13, size}), size)};
+}
+
+Bits bits_of(Span span) {
+  return ~Bits() >> (size - span.size()) << span.begin;
+}
+
+std::vector<Span> runs_of(const Bits& bits) {
+  std::vector<Span> runs;
+  for (std::size_t at = 0; at < size; ++at) {
+    if (!bits[at]) continue;
+    if (runs.empty() || runs.back().end != at) runs.push_back({at, at});
+    ++runs.back().end;
+  }
+  return runs;
+}
+
+/// What the sources cover, each of which must really have its bytes, and be the best that does.
+Bits covered_by(const std::vector<Source>& sources, const std::vector<Bits>& model,
+                Place preferred) {
+  Bits covered;
+  for (const auto& [place, span] : sources) {
+    Bits better = covered;
+    if (place != preferred) {
+      better |= model[preferred.id];
+      for (std::size_t id = 0; id < place.id; ++id) better |= model[id];
+    }
+    REQUIRE(!span.empty());
+    REQUIRE((bits_of(span) & (better | ~model[place.id])).none());
+    covered |= bits_of(span);
+  }
+  return covered;
+}
+
+/// Returns how much had to come from other devices.
+std::size_t bring(Residency& residency, Place place, Span span) {
+  std::size_t moved = 0;
+  for (const Source& source : residency.missing(place, span)) {
+    if (source.place.is_device()) moved += source.span.size();
+    residency.copied_to(place, source.span);
+  }
+  return moved;
+}
+
+Span any_rows(Dice& dice, std::size_t granule) {
+  const std::size_t begin = granule * dice.one_of({0, 0, 1, 17});
+  return {begin, begin + dice.one_of({0, 1, 2, 3, 7, 8, 64, 97, 251, 1009})};
+}
+
+void require_tiling(const std::vector<Span>& slices, Span rows, std::size_t granule) {
+  std::size_t next = rows.begin;
+  bool is_tiled = true;
+  for (const Span slice : slices) {
+    is_tiled &= slice.begin == next && slice.begin <= slice.end;
+    is_tiled &= slice.end % granule == 0 || slice.end == rows.end;
+    next = slice.end;
+  }
+  REQUIRE(is_tiled);
+  REQUIRE(next == rows.end);
+}
+
+std::size_t sum_of(const std::vector<std::size_t>& sizes) {
+  return std::accumulate(sizes.begin(), sizes.end(), std::size_t{0});
+}
+
+/// Rows with a halo, plain rows, and rows of uneven lengths as in a sparse matrix.
+Footprint any_footprint(Dice& dice, std::size_t row_count) {
+  std::vector<std::size_t> starts{0};
+  const std::size_t longest = dice.one_of({0, 3, 900});
+  while (starts.size() <= row_count) {
+    starts.push_back(starts.back() + dice.one_of({0, 0, 0, 1, 2, 3, longest}));
+  }
+  const std::size_t row = dice.one_of({1, 4, 101});
+  const std::size_t halo = dice.one_of({0, 1, 40});
+  return [=](Span rows) {
+    return std::vector{with_halo(rows, halo, row_count).size() * row, rows.size() * row,
+                       starts[rows.end] - starts[rows.begin]};
+  };
+}
+
+/// The most that any of the slices needs in each buffer.
+std::vector<std::size_t> peaks(const std::vector<Span>& slices, const Footprint& footprint) {
+  std::vector<std::size_t> most = footprint(slices.at(0));
+  for (const Span slice : slices) {
+    std::ranges::transform(most, footprint(slice), most.begin(), std::ranges::max);
+  }
+  return most;
+}
+
+}  // namespace
+
+TEST_CASE("spans meet and join as their positions do") {
+  Dice dice;
+  for (int trial = 0; trial < 500; ++trial) {
+    const Span a = any_span(dice);
+    const Span b = any_span(dice);
+    const std::vector<Span> both = runs_of(bits_of(a) | bits_of(b));
+    const Span hull = both.empty() ? Span{} : Span{both.front().begin, both.back().end};
+    REQUIRE(bits_of(a & b) == (bits_of(a) & bits_of(b)));
+    REQUIRE(bits_of(a | b) == bits_of(hull));
+    REQUIRE(a.contains(b) == (bits_of(b) & ~bits_of(a)).none());
+  }
+}
+
+TEST_CASE("a span set holds what a bit set holds, in the fewest spans") {
+  Dice dice;
+  SpanSet set;
+  Bits model;
+  for (int step = 0; step < 5000; ++step) {
+    const Span span = any_span(dice);
+    if (dice.between(0, 1) == 0) {
+      set.add(span);
+      model |= bits_of(span);
+    } else {
+      set.remove(span);
+      model &= ~bits_of(span);
+    }
+    for (const Span asked : {any_span(dice), Span{0, size}}) {
+      REQUIRE(set.within(asked) == runs_of(model & bits_of(asked)));
+      REQUIRE(set.gaps_in(asked) == runs_of(~model & bits_of(asked)));
+    }
+  }
+}
+
+TEST_CASE("every byte stays current somewhere, and is fetched from the best place") {
+  const std::size_t devices = GENERATE(1U, 2U, 3U, 8U);
+  Dice dice;
+  const auto any_place = [&] { return Place{dice.between(0, Place::device(devices - 1).id)}; };
+  Residency residency;
+  std::vector<Bits> model(Place::device(devices).id);
+  residency.written_in(Place::pattern(), {0, size});
+  model[Place::pattern().id].set();
+
+  for (int step = 0; step < 2000; ++step) {
+    const Place place = any_place();
+    const Place preferred = any_place();
+    const Span span = any_span(dice);
+    Bits unique = model[place.id] & bits_of(span);
+    for (std::size_t id = 0; id < model.size(); ++id) {
+      if (id != place.id) unique &= ~model[id];
+    }
+    REQUIRE(residency.only_in(place, span) == runs_of(unique));
+    REQUIRE(covered_by(residency.missing(place, span, preferred), model, preferred) ==
+            (bits_of(span) & ~model[place.id]));
+
+    const std::size_t action = dice.between(0, 3);
+    if (action == 0) {
+      residency.written_in(place, span);
+      for (Bits& bits : model) bits &= ~bits_of(span);
+      model[place.id] |= bits_of(span);
+    } else if (action == 1 && place.is_device()) {
+      // An eviction takes home only what would be lost.
+      for (const Span part : residency.only_in(place, span)) bring(residency, Place::host(), part);
+      residency.dropped_from(place, span);
+      model[Place::host().id] |= unique;
+      model[place.id] &= ~bits_of(span);
+    } else {
+      bring(residency, place, span);
+      model[place.id] |= bits_of(span);
+    }
+    REQUIRE(covered_by(residency.locate({0, size}, preferred), model, preferred).all());
+  }
+}
+
+TEST_CASE("a repeated stencil moves only its halo rows") {
+  const std::size_t devices = GENERATE(1U, 2U, 3U, 5U, 8U);
+  const std::size_t rows = GENERATE(1U, 3U, 8U, 97U);
+  const std::size_t halo = GENERATE(0U, 1U, 2U, 30U);
+  CAPTURE(devices, rows, halo);
+  const std::vector<Span> shares = share_out({0, rows}, 1, std::vector<double>(devices, 1));
+  std::size_t halo_rows = 0;
+  for (const Span share : shares) {
+    if (!share.empty()) halo_rows += std::min(halo, share.begin) + std::min(halo, rows - share.end);
+  }
+
+  Residency source;
+  Residency target;
+  source.written_in(Place::host(), {0, rows});
+  target.written_in(Place::pattern(), {0, rows});
+  for (int step = 0; step < 5; ++step) {
+    std::size_t moved = 0;
+    for (std::size_t index = 0; index < devices; ++index) {
+      moved += bring(source, Place::device(index), with_halo(shares[index], halo, rows));
+      target.written_in(Place::device(index), shares[index]);
+    }
+    REQUIRE(moved == (step == 0 ? 0 : halo_rows));
+    std::swap(source, target);
+  }
+}
+
+TEST_CASE("shares tile the rows, each within a granule of its due") {
+  Dice dice;
+  for (int trial = 0; trial < 2000; ++trial) {
+    const std::size_t granule = dice.one_of({1, 1, 2, 7, 256});
+    const Span rows = any_rows(dice, granule);
+    std::vector<double> weights(dice.between(1, 8));
+    for (double& weight : weights) weight = real(dice.one_of({0, 1, 1, 3, 10, 9973})) / 10;
+    weights[dice.between(0, weights.size() - 1)] += 0.1;
+    CAPTURE(rows.begin, rows.end, granule, weights);
+
+    const std::vector<Span> shares = share_out(rows, granule, weights);
+    REQUIRE(shares.size() == weights.size());
+    require_tiling(shares, rows, granule);
+    const double total = std::accumulate(weights.begin(), weights.end(), 0.0);
+    for (std::size_t index = 0; index < shares.size(); ++index) {
+      const double due = weights[index] / total * real(divide_up(rows.size(), granule));
+      const double given = real(divide_up(shares[index].size(), granule));
+      REQUIRE(std::fabs(given - due) <= (weights[index] > 0 ? 1.000001 : 0));
+    }
+  }
+}
+
+TEST_CASE("an even cut gives as many slices as it can, of about one size") {
+  Dice dice;
+  for (int trial = 0; trial < 1000; ++trial) {
+    const std::size_t granule = dice.one_of({1, 1, 2, 7, 256});
+    const Span rows = any_rows(dice, granule);
+    const std::size_t count = dice.one_of({1, 2, 3, 5, 8, 24, 1000});
+    CAPTURE(rows.begin, rows.end, granule, count);
+
+    const std::vector<Span> slices = cut_evenly(rows, granule, count);
+    const std::size_t granules = divide_up(rows.size(), granule);
+    require_tiling(slices, rows, granule);
+    REQUIRE(slices.size() == std::min(count, granules));
+    REQUIRE(std::ranges::all_of(slices, [&](Span slice) {
+      return !slice.empty() && slice.size() <= divide_up(granules, count) * granule;
+    }));
+  }
+}
+
+TEST_CASE("a halo stops at the ends, however wide it is") {
+  CHECK(with_halo({4, 6}, 0, 10) == Span{4, 6});
+  CHECK(with_halo({4, 6}, 3, 10) == Span{1, 9});
+  CHECK(with_halo({1, 2}, 3, 10) == Span{0, 5});
+  CHECK(with_halo({8, 10}, 3, 10) == Span{5, 10});
+  CHECK(with_halo({4, 6}, SIZE_MAX, 10) == Span{0, 10});
+  CHECK(with_halo({4, 4}, 3, 10).empty());
+}
+
+TEST_CASE("streaming keeps both limits, and is refused only when no cut could") {
+  Dice dice;
+  int refused = 0;
+  constexpr int trials = 600;
+  for (int trial = 0; trial < trials; ++trial) {
+    const std::size_t granule = dice.one_of({1, 1, 2, 7, 64});
+    Span rows = any_rows(dice, granule);
+    rows.end += rows.empty() ? 1U : 0U;
+    const Footprint footprint = any_footprint(dice, rows.end + dice.between(0, 50));
+    const std::vector<std::size_t> least = peaks(cut_evenly(rows, granule, SIZE_MAX), footprint);
+    const std::size_t need = sum_of(least);
+    const std::size_t most = std::ranges::max(least);
+    const std::size_t room = dice.one_of({need - 1, need, need + 1, 2 * need, 7 * need, 1U << 30});
+    const std::size_t largest = dice.one_of({most - most / 2, most, 3 * most, 1U << 30, 1U << 30});
+    CAPTURE(rows.begin, rows.end, granule, least, room, largest);
+    REQUIRE(least_capacities(rows, granule, footprint) == least);
+
+    const std::optional<Streaming> plan = plan_streaming(rows, granule, footprint, room, largest);
+    REQUIRE(plan.has_value() == (need <= room && most <= largest));
+    refused += plan ? 0 : 1;
+    if (!plan) continue;
+    require_tiling(plan->slices, rows, granule);
+    REQUIRE(plan->capacities == peaks(plan->slices, footprint));
+    REQUIRE(plan->sets >= 1);
+    REQUIRE(plan->sets * sum_of(plan->capacities) <= room);
+    REQUIRE(std::ranges::max(plan->capacities) <= largest);
+  }
+  CHECK(refused > trials / 10);
+  CHECK(refused < trials / 2);
+}
+
+TEST_CASE("a picture in an eighth of its room streams in three sets of sizeable slices") {
+  // The larger one's buffers are over 4 GiB.
+  const std::size_t side = GENERATE(7000U, 6997U, 50021U);
+  const Footprint footprint = [&](Span rows) {
+    return std::vector{with_halo(rows, 1, side).size() * side * 4, rows.size() * side * 4};
+  };
+  const std::size_t room = sum_of(footprint({0, side})) / 8;
+  const std::optional<Streaming> plan = plan_streaming({0, side}, 1, footprint, room, room);
+  REQUIRE(plan);
+  require_tiling(plan->slices, {0, side}, 1);
+  CHECK(plan->sets == 3);
+  CHECK(plan->sets * sum_of(plan->capacities) <= room);
+  CHECK(side / plan->slices.size() >= 50);
+}
+
+}  // namespace defg::rt
