@@ -20,6 +20,27 @@ using Words = std::vector<std::string>;
 inline const Words sharing_memory{"env", "DEFG_ZERO_COPY=1"};
 inline const Words copying{"env", "DEFG_ZERO_COPY=0"};
 
+inline Words with_variable(Words launcher, const std::string& assignment) {
+  launcher.insert(launcher.begin() + 1, assignment);
+  return launcher;
+}
+
+/// One device and three, with memory to spare and with far too little. PoCL renamed its driver in
+/// version 4, and passes over a name that it does not know.
+inline std::vector<Words> ways_to_slice() {
+  std::vector<Words> launchers;
+  for (const Words& base : {sharing_memory, copying}) {
+    for (const char* const memory : {"DEFG_DEVICE_MEMORY=1G", "DEFG_DEVICE_MEMORY=64K"}) {
+      Words launcher = with_variable(base, memory);
+      launchers.push_back(launcher);
+      launcher.insert(launcher.end(),
+                      {"DEFG_DEVICES=cpu", "POCL_DEVICES=pthread pthread pthread cpu cpu cpu"});
+      launchers.push_back(launcher);
+    }
+  }
+  return launchers;
+}
+
 struct Outcome {
   int status;
   std::string output;  ///< Both streams.

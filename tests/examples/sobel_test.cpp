@@ -72,6 +72,14 @@ TEST_CASE("sobel matches its definition at awkward sizes") {
   }
 }
 
+TEST_CASE("sobel is the same however it is sliced") {
+  for (const test::Words& launcher : test::ways_to_slice()) {
+    check_noise(launcher, 1031, 523);
+    check_noise(launcher, 2, 2);
+  }
+  check_noise(test::with_variable(test::copying, "DEFG_VERIFY=1"), 97, 61);
+}
+
 TEST_CASE("sobel finds edges in the demonstration's picture") {
   const test::ScratchFolder scratch;
   const std::string picture = scratch.path("picture.png");

@@ -56,6 +56,10 @@ def parse_run(line: int, text: str) -> Run:
     while words and re.match(r"[A-Z0-9_]+=", words[0]):
         name, _, value = words.pop(0).partition("=")
         environment[name] = value
+    if cpus := int(environment.pop("CPUS", 0)):
+        # PoCL renamed its driver in version 4, and passes over a name that it does not know.
+        environment["POCL_DEVICES"] = " ".join(["pthread"] * cpus + ["cpu"] * cpus)
+        environment["DEFG_DEVICES"] = "cpu"
     return Run(line, environment, words)
 
 
