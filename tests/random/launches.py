@@ -57,7 +57,7 @@ class Launches:
     def any(self) -> Statement:
         makers: list[Callable[[], Statement]] = [
             self.produce, self.stencil, self.stencil, self.stencil, self.update, self.update,
-            self.flip, self.segments, self.tally, self.tally, self.pick, self.mirror]
+            self.flip, self.segments, self.tally, self.tally, self.pick, self.pick, self.mirror]
         return self.random.choice(makers)()
 
     def alias(self, kernel: str, dimensions: int) -> tuple[str, int]:

@@ -100,7 +100,7 @@ class Scope:
         self.items = self.buffer("items", f"3 * {self.extent_names[-1]}", 3 * self.rows)
         size = self.random.choice([1, 3, 16, 37])
         self.tables = [self.buffer("table", str(size), size) for _ in range(2)]
-        size = self.random.choice([2, 40, 101])
+        size = self.random.choice([2, 40, 101, 101, 200])
         self.list = self.buffer("list", str(size), size)
 
     @property
