@@ -36,6 +36,11 @@ function(add_antlr_parser target grammar namespace)
     DEPENDS "${grammar}"
     COMMENT "Generating the ${name} parser"
     VERBATIM)
+  # Clang rejects one header of the 4.9 runtime. No parser needs it, so this list leaves it out.
+  file(READ "${ANTLR4_INCLUDE_DIR}/antlr4-runtime.h" headers)
+  string(REGEX REPLACE "#include \"misc/InterpreterDataReader.h\"" "" headers "${headers}")
+  file(GENERATE OUTPUT "${folder}/antlr4-runtime.h" CONTENT "${headers}")
+
   add_library(${target} STATIC ${outputs})
   target_include_directories(${target} SYSTEM PUBLIC "${folder}" "${ANTLR4_INCLUDE_DIR}")
   # Old tools write u8"" literals where C++20 wants plain ones.

@@ -46,6 +46,7 @@ add_library(defgc_check STATIC
   check/kernel/includes.cpp
   check/kernel/kernel_file.cpp
   check/kernel/kernel_types.cpp
+  check/kernel/outline.cpp
   check/kernel/pointer_use.cpp
   check/kernel/syntax_tree.cpp
   check/kernel_arguments.cpp

@@ -9,8 +9,8 @@
 // below `capacity`. The counter counts on regardless, so the host learns how many were wanted.
 // Every work-item of the group must call it, with a count of 0 if it has nothing to add.
 // `scratch` has room for one uint for each work-item, and is free again on return.
-static inline uint defg_prefix_allocate(uint count, volatile global uint* counter, uint capacity,
-                                        local uint* scratch) {
+uint defg_prefix_allocate(uint count, volatile global uint* counter, uint capacity,
+                          local uint* scratch) {
   const uint items = get_local_size(0) * get_local_size(1) * get_local_size(2);
   const uint item =
       (get_local_id(2) * get_local_size(1) + get_local_id(1)) * get_local_size(0) + get_local_id(0);

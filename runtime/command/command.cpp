@@ -99,6 +99,7 @@ void Command::check_shape(const char* flag, UntypedBuffer& buffer) const {
 }
 
 void Command::write(const char* flag, UntypedBuffer& buffer) {
+  buffer.settle_sizes();
   const std::span<const std::byte> bytes = buffer.bytes_on_host();
   std::vector<std::size_t> sizes;
   for (const Int size : buffer.sizes()) sizes.push_back(to<std::size_t>(size));

@@ -44,8 +44,10 @@ Device::~Device() {
 }
 
 void Device::start_building(const KernelSource& source) {
-  programs_.emplace(&source,
-                    std::async(std::launch::async, [this, &source] { return build(source); }));
+  // Oclgrind's compiler cannot run beside anything else in its context.
+  const std::launch when =
+      info_.platform == "Oclgrind" ? std::launch::deferred : std::launch::async;
+  programs_.emplace(&source, std::async(when, [this, &source] { return build(source); }));
 }
 
 const cl::Program& Device::program(const KernelSource& source) {
@@ -55,8 +57,13 @@ const cl::Program& Device::program(const KernelSource& source) {
 cl::Program Device::build(const KernelSource& source) const {
   cl::Program program(context_, source.text);
   try {
-    // Drivers print their count of warnings on the program's own standard error.
-    program.build({handle_}, (std::string("-w ") + source.options).c_str());
+    // Without -w, drivers print their count of warnings on the program's own standard error.
+    std::string options = std::string("-w ") + source.options;
+    // PoCL miscounts the users of a binary that two of its devices run at once, and aborts.
+    if (index_ > 0 && info_.platform == "Portable Computing Language") {
+      options += fmt::format(" -DDEFG_DEVICE_{}", index_);
+    }
+    program.build({handle_}, options.c_str());
   } catch (const cl::Error& error) {
     std::string log = program.getBuildInfo<CL_PROGRAM_BUILD_LOG>(handle_);
     log.erase(log.find_last_not_of(" \n") + 1);
@@ -79,7 +86,7 @@ std::optional<HostMemory> Device::pin(std::size_t size) {
   static std::atomic<std::size_t> total = 0;
   if (size > info_.largest_allocation || !reserve_pinned(total, size)) return std::nullopt;
   try {
-    const cl::Buffer buffer(context_, CL_MEM_READ_WRITE | CL_MEM_ALLOC_HOST_PTR, size);
+    cl::Buffer buffer(context_, CL_MEM_READ_WRITE | CL_MEM_ALLOC_HOST_PTR, size);
     void* const mapped =
         queue_.enqueueMapBuffer(buffer, CL_TRUE, CL_MAP_WRITE_INVALIDATE_REGION, 0, size);
     const auto release = [queue = queue_, buffer, size](std::byte* bytes) {

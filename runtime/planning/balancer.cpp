@@ -33,6 +33,9 @@ Balancer::Balancer(const std::vector<DeviceInfo>& devices) : weights_(devices.si
   phase_ = Phase::Sample;
   std::ranges::transform(devices, weights_.begin(), speed_on_paper);
   favourite_ = static_cast<std::size_t>(std::ranges::max_element(weights_) - weights_.begin());
+  // Each gets enough to be measured, and too little to matter if it is a hundred times slower.
+  const double least = weights_[favourite_] / 32;
+  for (double& weight : weights_) weight = std::max(weight, least);
   speeds_.resize(devices.size());
 }
 
@@ -73,22 +76,30 @@ void Balancer::record(const std::vector<Timing>& timings) {
 }
 
 void Balancer::end_trial() {
-  if (phase_ == Phase::Sample) {
-    std::vector<double> alone(weights_.size());
-    alone[favourite_] = 1;
-    return begin_trial(Phase::Alone, alone);
+  if (phase_ != Phase::Sample) {
+    // A team must be clearly faster than one device, whichever of them was tried first.
+    if (trial_speed_ > best_speed_ * (phase_ == Phase::Alone ? 1 / least_gain : least_gain)) {
+      best_speed_ = trial_speed_;
+      best_weights_ = weights_;
+    }
+    // A sample is mostly fixed cost and understates a device, so the first team leaves out none.
+    const bool is_first = teams_tried_ == 0;
+    const std::vector<double> team = is_first ? speeds_ : measured_weights();
+    const double hope = std::accumulate(team.begin(), team.end(), 0.0);
+    if (teams_tried_++ < most_teams && (is_first || hope > best_speed_ * least_gain)) {
+      return begin_trial(Phase::Team, team);
+    }
+    const auto fastest =
+        static_cast<std::size_t>(std::ranges::max_element(speeds_) - speeds_.begin());
+    if (fastest == favourite_ || phase_ == Phase::Alone) {
+      return begin_trial(Phase::Settled, best_weights_);
+    }
+    favourite_ = fastest;
+    teams_tried_ = most_teams;
   }
-  if (trial_speed_ > best_speed_ * least_gain) {
-    best_speed_ = trial_speed_;
-    best_weights_ = weights_;
-  }
-  const std::vector<double> team = measured_weights();
-  const double hope = std::accumulate(team.begin(), team.end(), 0.0);
-  if (teams_tried_++ < most_teams && hope > best_speed_ * least_gain) {
-    begin_trial(Phase::Team, team);
-  } else {
-    begin_trial(Phase::Settled, best_weights_);
-  }
+  std::vector<double> alone(weights_.size());
+  alone[favourite_] = 1;
+  begin_trial(Phase::Alone, alone);
 }
 
 void Balancer::begin_trial(Phase phase, std::vector<double> weights) {

@@ -11,8 +11,9 @@ namespace defg::rt {
 ///
 /// Otherwise a first sample gives every device's rough speed. The device that looks best on paper
 /// then runs alone, until its transfers and caches have warmed up, and sets the time to beat.
-/// Teams follow, each weighted by the speeds that the last one showed. The fastest line-up is
-/// kept, so a device that does not help is left out and costs nothing further.
+/// Teams follow, each weighted by the speeds that the last one showed, and then the fastest device
+/// alone if that is another. The fastest line-up is kept, so a device that does not help is left
+/// out and costs nothing further.
 class Balancer {
  public:
   explicit Balancer(const std::vector<DeviceInfo>& devices);

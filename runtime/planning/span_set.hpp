@@ -35,7 +35,6 @@ class SpanSet {
  public:
   void add(Span span);
   void remove(Span span);
-  void clear() { ends_.clear(); }
 
   /// The parts of `span` that are in the set, in order.
   std::vector<Span> within(Span span) const;

@@ -109,6 +109,20 @@ bool UntypedBuffer::note_made_from(const UntypedBuffer& source, CopyPlace place)
   return on_host;
 }
 
+void begin_kernel_use(std::span<const Argument> arguments) {
+  for (const Argument& argument : arguments) {
+    if (argument.buffer == nullptr) continue;
+    argument.buffer->settle_sizes(argument.resizing);
+    if (argument.needs_contents()) argument.buffer->expect_on_device();
+  }
+}
+
+void end_kernel_use(std::span<const Argument> arguments) {
+  for (const Argument& argument : arguments) {
+    if (argument.writes()) argument.buffer->note_written_on_device();
+  }
+}
+
 void UntypedBuffer::upload() {
   if (std::exchange(current_on_devices_, true) || length() == 0) return;
   Device& device = run_.session().device();
@@ -216,13 +230,11 @@ void copy(const Region& source, const Region& destination, CopyPlace place) {
 // ---- Host functions and files
 
 std::span<const std::byte> UntypedBuffer::bytes_on_host() {
-  settle_sizes();
   expect_on_host();
   return {storage_->read_on_host(storage_->all()), storage_->all().size()};
 }
 
 HostMemory UntypedBuffer::lend_memory(bool zeroed) {
-  settle_sizes(zeroed ? resizable : fixed);
   if (zeroed) {
     storage_->fill({});
   } else {

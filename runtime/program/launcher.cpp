@@ -5,7 +5,6 @@
 #include <numeric>
 
 #include "base/sizes.hpp"
-#include "defg/internal/buffer.hpp"
 
 namespace defg::rt {
 namespace {
@@ -64,20 +63,6 @@ Extents slice_offsets(const Geometry& geometry, std::size_t start) {
 }
 
 }  // namespace
-
-void begin_kernel_use(std::span<const Argument> arguments) {
-  for (const Argument& argument : arguments) {
-    if (argument.buffer == nullptr) continue;
-    argument.buffer->settle_sizes(argument.resizing);
-    if (argument.needs_contents()) argument.buffer->expect_on_device();
-  }
-}
-
-void end_kernel_use(std::span<const Argument> arguments) {
-  for (const Argument& argument : arguments) {
-    if (argument.writes()) argument.buffer->note_written_on_device();
-  }
-}
 
 Geometry Launcher::check_geometry(std::span<const Int> range, std::span<const Int> group) const {
   Geometry geometry{static_cast<cl_uint>(range.size()), to_extents(range, 0, "a range's extent")};

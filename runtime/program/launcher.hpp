@@ -24,11 +24,6 @@ struct SliceMemory {
   cl_ulong shift = 0;
 };
 
-/// Settles the buffers' sizes and checks that the plan has made them current.
-void begin_kernel_use(std::span<const Argument> arguments);
-/// Records which of them the kernel writes.
-void end_kernel_use(std::span<const Argument> arguments);
-
 /// One kernel's OpenCL side: its objects on each device, its work-groups and its arguments.
 class Launcher {
  public:

@@ -52,7 +52,11 @@ Combiner::Combiner(const SlicedStatement& statement, Session& session)
 std::vector<Storage*> Combiner::storages_for(Device& device) {
   Member member{&device};
   for (const Operand& operand : statement_.operands) {
-    const bool is_private = operand.is_combined() && !members_.empty();
+    // A store would replace the prior value, which a sum must count.
+    const SlicedArgument& use = operand.first_use();
+    const bool needs_zeros = use.merging == may_store && use.operation == Operation::Sum &&
+                             !operand.buffer().storage().is_all_zeros();
+    const bool is_private = operand.is_combined() && (!members_.empty() || needs_zeros);
     member.storages.push_back(is_private ? private_copy(operand) : &operand.buffer().storage());
   }
   return members_.emplace_back(std::move(member)).storages;
@@ -85,7 +89,8 @@ void Combiner::combine_merge(std::size_t index) {
   const Operand& operand = statement_.operands[index];
   const Span all = operand.all();
   Storage& total = operand.buffer().storage();
-  for (const Member& member : std::span(members_).subspan(1)) {
+  for (const Member& member : members_) {
+    if (member.storages[index] == &total) continue;
     total.read_on_host(all);
     merge_into({total.write_on_host(all), all.size()},
                {member.storages[index]->read_on_host(all), all.size()}, operand.first_use());

@@ -23,10 +23,12 @@ SlicedArgument part(Argument argument, std::function<Part(Int, Int)> elements) {
   return sliced;
 }
 
-SlicedArgument merge(Argument argument, Operation operation, ElementType parameter_type) {
+SlicedArgument merge(Argument argument, Operation operation, ElementType parameter_type,
+                     Merging merging) {
   SlicedArgument sliced(argument, Promise::Merge);
   sliced.operation = operation;
   sliced.merged_type = parameter_type;
+  sliced.merging = merging;
   return sliced;
 }
 
@@ -76,6 +78,17 @@ Span Operand::needed(Span rows) const {
 Span Operand::written(Span rows) const {
   if (!writes() || first_use().kind == Promise::Append) return {};
   return span_of(first_use(), rows, false);
+}
+
+void check_disjoint(const Operand& operand, const std::vector<Span>& written) {
+  SpanSet so_far;
+  for (const Span span : written) {
+    if (const std::vector<Span> shared = so_far.within(span); !shared.empty()) {
+      fail(fmt::format("the parts of '{}' that slices write overlap, at element {}",
+                       operand.buffer().name(), shared[0].begin / operand.buffer().type().size()));
+    }
+    so_far.add(span);
+  }
 }
 
 SlicedStatement::SlicedStatement(Launcher& kernel, const Geometry& checked_geometry, Int align,

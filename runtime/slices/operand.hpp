@@ -41,6 +41,9 @@ class Operand {
   std::vector<const SlicedArgument*> uses_;
 };
 
+/// Throws if two of the spans that slices write overlap.
+void check_disjoint(const Operand& operand, const std::vector<Span>& written);
+
 /// One run of one `multi_exec`.
 struct SlicedStatement {
   /// Settles the buffers' sizes, and throws if a promise cannot hold for them.

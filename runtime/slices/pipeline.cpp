@@ -19,8 +19,11 @@ class Pipeline {
   std::vector<HostEvents> run() {
     // When each slice's memory is free for its uploads.
     std::vector<Events> is_free(schedule_.slices.size() + schedule_.staging_sets);
-    if (overlaps_) device_.queue().enqueueMarkerWithWaitList(nullptr, &is_free[0].emplace_back());
-    if (overlaps_) uploads_.enqueueBarrierWithWaitList(is_free.data());
+    if (overlaps_) {
+      device_.queue().enqueueMarkerWithWaitList(nullptr, &is_free[0].emplace_back());
+      device_.queue().flush();  // One queue may wait only for what another has been told to start.
+      uploads_.enqueueBarrierWithWaitList(is_free.data());
+    }
 
     Events last_download;
     for (std::size_t index = 0; index < schedule_.slices.size(); ++index) {

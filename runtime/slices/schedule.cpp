@@ -147,20 +147,13 @@ class Scheduler {
   Schedule schedule_;
 };
 
-void check_writes_are_disjoint(const Operand& operand, std::size_t index,
-                               const std::vector<Schedule>& schedules) {
-  SpanSet written;
+std::vector<Span> written_spans(std::size_t operand, const std::vector<Schedule>& schedules) {
+  std::vector<Span> spans;
   for (const Schedule& schedule : schedules) {
-    for (const Schedule::Slice& slice : schedule.slices) {
-      const Span span = slice.bindings[index].written;
-      if (const std::vector<Span> shared = written.within(span); !shared.empty()) {
-        fail(fmt::format("the parts of '{}' that slices write overlap, at element {}",
-                         operand.buffer().name(),
-                         shared[0].begin / operand.buffer().type().size()));
-      }
-      written.add(span);
-    }
+    for (const Schedule::Slice& slice : schedule.slices)
+      spans.push_back(slice.bindings[operand].written);
   }
+  return spans;
 }
 
 }  // namespace
@@ -173,7 +166,7 @@ Schedule schedule_share(const SlicedStatement& statement, Span share, Device& de
 void record_results(const SlicedStatement& statement, const std::vector<Schedule>& schedules) {
   for (std::size_t index = 0; index < statement.operands.size(); ++index) {
     const Operand& operand = statement.operands[index];
-    if (operand.is_cut()) check_writes_are_disjoint(operand, index, schedules);
+    if (operand.is_cut()) check_disjoint(operand, written_spans(index, schedules));
     for (const Schedule& schedule : schedules) {
       Storage& storage = *schedule.storages[index];
       Device& device = *schedule.device;

@@ -29,17 +29,15 @@ class SlicedKernel::Team {
 
     const Span rows = statement.rows();
     // A sample is a small part of the real work, so that one long statement is shared well too.
-    constexpr std::size_t samples_in_statement = 128;
     const std::size_t sample =
-        align_down(rows.size() / samples_in_statement / devices_.size(), statement.granule) *
-        devices_.size();
-    if (!balancer_->wants_sample() || sample == 0) {
-      balancer_->record(run(statement, rows, balancer_->weights()));
+        statement.granule * std::max<std::size_t>(rows.size() / statement.granule / 64, 64);
+    const std::vector<double> weights = balancer_->weights();
+    if (!balancer_->wants_sample() || rows.size() < 4 * sample) {
+      balancer_->record(run(statement, rows, weights));
       return;
     }
-    const std::vector<double> equal(devices_.size(), 1);
-    run(statement, {0, sample}, equal);  // Drivers finish compiling at the first launch.
-    balancer_->record(run(statement, {sample, 2 * sample}, equal));
+    run(statement, {0, sample}, weights);  // Drivers finish compiling at the first launch.
+    balancer_->record(run(statement, {sample, 2 * sample}, weights));
     run(statement, {2 * sample, rows.end}, balancer_->measured_weights());
   }
 

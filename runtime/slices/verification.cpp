@@ -74,12 +74,14 @@ class Verifier {
   }
 
   void verify() const {
-    // A list that overflows has no one right content, and the statement itself reports it.
-    for (std::size_t index = 0; index < operands_.size(); ++index) {
-      const SlicedArgument& use = operands_[index].first_use();
-      if (use.kind != Promise::Append) continue;
-      const std::size_t counter = *statement_.operand_of[use.counter];
-      check_capacity(operands_[index], operands_[counter], count_in(expected_, counter));
+    for (const Operand& operand : operands_) {
+      const SlicedArgument& use = operand.first_use();
+      // A list that overflows has no one right content to compare.
+      if (use.kind == Promise::Append)
+        check_capacity(operand, operands_[counter_of(use)], count_in(expected_, use));
+      std::vector<Span> written;
+      for (const Span rows : slices()) written.push_back(operand.written(rows));
+      if (operand.is_cut()) check_disjoint(operand, written);
     }
     if (const std::optional<std::size_t> wrong = first_difference(run_in_slices(std::nullopt))) {
       refuse(*wrong,
@@ -88,10 +90,13 @@ class Verifier {
                  : "combining the slices' values does not give what one run gives");
     }
     for (std::size_t index = 0; index < operands_.size(); ++index) {
-      if (!operands_[index].is_cut() || !first_difference(run_in_slices(index))) continue;
-      refuse(index, operands_[index].first_use().kind == Promise::Part
-                        ? "a slice reads outside its part"
-                        : "a slice reads rows beyond its own and their halo");
+      const Promise kind = operands_[index].first_use().kind;
+      if ((!operands_[index].is_cut() && kind != Promise::Append) ||
+          !first_difference(run_in_slices(index)))
+        continue;
+      refuse(index, kind == Promise::Append ? "a slice reads items that were there before"
+                    : kind == Promise::Part ? "a slice reads outside its part"
+                                            : "a slice reads rows beyond its own and their halo");
     }
   }
 
@@ -101,8 +106,14 @@ class Verifier {
                      operands_[index].buffer().name(), reason));
   }
 
-  std::uint64_t count_in(const Contents& contents, std::size_t counter) const {
-    return read_counter(operands_[counter], contents[counter].data());
+  std::vector<Span> slices() const {
+    return cut_evenly(statement_.rows(), statement_.granule, slice_count);
+  }
+  std::size_t counter_of(const SlicedArgument& list) const {
+    return *statement_.operand_of[list.counter];
+  }
+  std::uint64_t count_in(const Contents& contents, const SlicedArgument& list) const {
+    return read_counter(operands_[counter_of(list)], contents[counter_of(list)].data());
   }
 
   Contents run(Contents contents, Span rows) const {
@@ -130,7 +141,7 @@ class Verifier {
 
   Contents run_in_slices(std::optional<std::size_t> spoilt) const {
     Contents result = before_;
-    for (const Span rows : cut_evenly(statement_.rows(), statement_.granule, slice_count)) {
+    for (const Span rows : slices()) {
       Contents given = before_;
       for (std::size_t index = 0; index < operands_.size(); ++index) {
         const Operand& operand = operands_[index];
@@ -141,28 +152,36 @@ class Verifier {
           std::ranges::fill(given[index], std::byte{0});
         }
         if (index != spoilt) continue;
-        for (const Span span : outside(operand.touched(rows), operand.all())) {
+        const Span promised = use.kind == Promise::Append
+                                  ? Span{count_in(result, use) * use.slot_size, operand.all().end}
+                                  : operand.touched(rows);
+        for (const Span span : outside(promised, operand.all())) {
           spoil({given[index].data() + span.begin, span.size()}, operand.buffer().type());
         }
       }
       const Contents after = run(given, rows);
       for (std::size_t index = 0; index < operands_.size(); ++index) {
-        if (operands_[index].writes())
-          collect(index, rows, given[index], after[index], result[index]);
+        if (operands_[index].writes()) collect(index, rows, given, after, result[index]);
       }
     }
     return result;
   }
 
-  void collect(std::size_t index, Span rows, const Bytes& given, const Bytes& after,
+  void collect(std::size_t index, Span rows, const Contents& all_given, const Contents& all_after,
                Bytes& result) const {
     const Operand& operand = operands_[index];
-    if (operand.first_use().kind == Promise::Merge)
-      return merge_into(result, after, operand.first_use());
-    const Span written = operand.is_cut() ? operand.written(rows) : operand.all();
+    const SlicedArgument& use = operand.first_use();
+    const Bytes& given = all_given[index];
+    const Bytes& after = all_after[index];
+    if (use.kind == Promise::Merge) return merge_into(result, after, use);
+    const Span written = use.kind != Promise::Append
+                             ? operand.written(rows)
+                             : operand.all() & Span{count_in(all_given, use) * use.slot_size,
+                                                    count_in(all_after, use) * use.slot_size};
     for (const Span span : outside(written, operand.all())) {
       if (std::memcmp(given.data() + span.begin, after.data() + span.begin, span.size()) != 0) {
-        refuse(index, "a slice writes outside its own rows or part");
+        refuse(index, use.kind == Promise::Append ? "a slice writes outside the slots that it took"
+                                                  : "a slice writes outside its own rows or part");
       }
     }
     std::copy_n(after.data() + written.begin, written.size(), result.data() + written.begin);

@@ -22,6 +22,10 @@ class Storage final : public Tenant {
 
   Span all() const { return {0, size_}; }
   const Residency& residency() const { return residency_; }
+  /// Known without looking: nothing has been written since a fill with zeros.
+  bool is_all_zeros() const {
+    return pattern_.is_zero() && residency_.missing(Place::pattern(), all()).empty();
+  }
   /// The name appears in messages.
   void rename(const char* name) { name_ = name; }
 

@@ -1,5 +1,5 @@
 // The arguments of `call` and `code`.
-#include <limits>
+#include <algorithm>
 #include <map>
 #include <set>
 
@@ -50,6 +50,12 @@ void check_host_argument(ir::Argument& argument, Context& context) {
   argument.reads = !argument.overwrites;
 }
 
+bool is_named_twice(const ir::Argument& argument, const std::vector<ir::Argument>& arguments) {
+  return std::ranges::count_if(arguments, [&](const ir::Argument& other) {
+           return other.expr.text == argument.expr.text;
+         }) > 1;
+}
+
 /// Finds the `in` buffers that no statement can have written when their call runs.
 class UnwrittenInputs {
  public:
@@ -68,6 +74,11 @@ class UnwrittenInputs {
         ir::Argument& argument = call->arguments[index];
         if (corrected_.contains({call->function.text, index}) && argument.by_reference) {
           argument.writes = true;
+          if (!is_named_twice(argument, call->arguments)) continue;
+          context_.diagnostics.error(
+              argument.expr.at,
+              "'{}' is named twice, and another call makes this parameter 'inout'",
+              argument.expr.text);
         }
       }
     });
@@ -101,6 +112,7 @@ class UnwrittenInputs {
       ir::Argument& argument = arguments[index];
       if (!argument.by_reference || argument.writes || written.contains(argument.expr.text))
         continue;
+      if (is_named_twice(argument, arguments)) continue;
       context_.diagnostics.warning(
           argument.expr.at, "'{}' is marked 'in', but nothing has written it; taking it as 'inout'",
           argument.expr.text);

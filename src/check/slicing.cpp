@@ -54,6 +54,9 @@ class SlicingChecker {
       errors_.error(mark->at, "'{}' is a scalar, so '{}' does not apply", name, ir::spelling(kind));
     } else if (mark->cuts()) {
       check_cut(argument, *mark);
+      // Constant memory is small, and not every device can point before its start.
+      if (parameter.space == ir::KernelParameter::Space::Constant)
+        argument.mark = {Kind::Whole, argument.expr.at};
     } else {
       // Both keep what was there before.
       argument.overwrites = false;
@@ -118,6 +121,11 @@ class SlicingChecker {
     if (!list.writes || !parameter.type) {
       errors_.error(list.mark->at, "'append' needs a typed pointer that the kernel writes through")
           .note(parameter.where, "this is not one");
+    } else if (parameter.reads && !parameter.unseen) {
+      errors_
+          .error(list.mark->at, "the kernel reads '{}', but a slice may only add to it",
+                 list.expr.text)
+          .note(parameter.where, "read through this parameter");
     } else if (name.type && counter == execute_.arguments.end()) {
       errors_.error(name.at,
                     "the counter '{}' must be passed to a pointer that the kernel writes through",

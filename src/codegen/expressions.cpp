@@ -27,7 +27,7 @@ bool is_checked_integer(const ir::Expr& expr) {
 }
 
 std::string grouped(const ir::Expr& expr, Context& context) {
-  const std::string code = value_code(expr, context);
+  std::string code = value_code(expr, context);
   return expr.kind == Kind::Binary || expr.kind == Kind::Unary ? "(" + code + ")" : code;
 }
 
@@ -54,7 +54,7 @@ std::string name_code(const ir::Expr& expr, Context& context) {
   if (expr.text == ir::slice_begin_name || expr.text == ir::slice_end_name)
     return expr.text + ".value";
   if (expr.text == ir::counter_name) return context.sequences.back() + ".count()";
-  const std::string name = cpp_name(expr.text);
+  std::string name = cpp_name(expr.text);
   if (std::ranges::count(context.sequences, name) > 0) return name + ".value()";
   const ir::Variable* const variable = context.declarations.variable(expr.text);
   return variable != nullptr && variable->device_type ? name + ".get()" : name;
@@ -111,7 +111,7 @@ std::string value_code(const ir::Expr& expr, Context& context) {
 }
 
 std::string value_code(const ir::Expr& expr, const ir::Type& type, Context& context) {
-  const std::string code = value_code(expr, context);
+  std::string code = value_code(expr, context);
   const bool is_small_literal = expr.kind == Kind::Integer && expr.text.size() < 3;
   const bool fits = type.is_integer() && type.base != ir::Type::Base::Bool && is_small_literal;
   if (fits || (expr.type == type && !is_checked_integer(expr))) return code;
@@ -119,7 +119,7 @@ std::string value_code(const ir::Expr& expr, const ir::Type& type, Context& cont
 }
 
 std::string integer_code(const ir::Expr& expr, Context& context) {
-  const std::string code = value_code(expr, context);
+  std::string code = value_code(expr, context);
   return expr.type->is_real() ? fmt::format("rt::whole({})", code) : code;
 }
 
@@ -128,7 +128,7 @@ std::string integer_list_code(const std::vector<ir::Expr>& exprs, Context& conte
 }
 
 std::string condition_code(const ir::Expr& expr, Context& context) {
-  const std::string code = value_code(expr, context);
+  std::string code = value_code(expr, context);
   return is_test(expr) ? code : fmt::format("rt::truth({})", code);
 }
 

@@ -36,9 +36,8 @@ Lines shift_parameters(const ir::KernelFacts& facts) {
   return parameters;
 }
 
-std::string entry_name(const ir::Kernel& kernel, bool padded, bool sliced) {
-  return fmt::format("defg_{}{}{}", padded ? "padded_" : "", sliced ? "slice_" : "",
-                     kernel.function.text);
+std::string entry_prefix(bool padded, bool sliced) {
+  return fmt::format("defg_{}{}", padded ? "padded_" : "", sliced ? "slice_" : "");
 }
 
 /// A kernel that calls `kernel`. If `padded`, it turns away the work-items beyond the true ends.
@@ -60,7 +59,7 @@ std::string entry_point(const ir::Kernel& kernel, bool padded, bool sliced) {
     parameters.push_back(shift);
   if (padded) parameters.emplace_back("ulong defg_x, ulong defg_y, ulong defg_z");
   const auto size_text = [](std::size_t size) { return std::to_string(size); };
-  return render("entry_point", {{"name", entry_name(kernel, padded, sliced)},
+  return render("entry_point", {{"name", entry_prefix(padded, sliced) + kernel.function.text},
                                 {"function", kernel.function.text},
                                 {"group", ir::join(facts.required_group, ", ", size_text)},
                                 {"padded", padded},
@@ -80,6 +79,7 @@ void add_prologue(const ir::KernelFacts& facts, std::map<std::size_t, std::strin
                                   {"name", parameter.name},
                                   {"pointer", shifted_pointer(parameter, parameter.name, index)}});
   }
+  insertions[facts.outline->name_begin] = entry_prefix(false, true);
   insertions[facts.outline->body_begin] = prologue;
   insertions[facts.outline->parameters_end] =
       ir::join(shift_parameters(facts), "", [](const std::string& shift) { return ", " + shift; });
@@ -114,9 +114,6 @@ std::string sliced_text(const ir::KernelUnit& unit, const std::set<const ir::Ker
   for (const ir::Kernel* kernel : kernels) {
     if (kernel->facts->outline) {
       add_prologue(*kernel->facts, insertions);
-      prelude += render("rename_kernel", {{"function", kernel->function.text},
-                                          {"name", entry_name(*kernel, false, true)}}) +
-                 "\n";
       continue;
     }
     entry_points.insert(entry_point(*kernel, false, true));

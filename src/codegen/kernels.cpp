@@ -93,14 +93,11 @@ std::string promise_code(const std::string& code, std::size_t index, const ir::E
   if (!argument.by_reference) return code;
   if (ir::is_append_counter(argument, execute)) return render("counter", {{"argument", code}});
   const ir::SliceMark* const mark = context.declarations.mark_of(argument);
-  // Constant memory is small, and not every device can point before its start.
-  if (mark == nullptr || mark->kind == Kind::Whole ||
-      parameter.space == ir::KernelParameter::Space::Constant) {
-    return code;
-  }
+  if (mark == nullptr || mark->kind == Kind::Whole) return code;
   Fields fields{{"argument", code}, {"element_size", parameter.element_size}};
   if (mark->cuts()) fields.emplace("operands", integer_list_code(mark->operands, context));
   if (mark->kind == Kind::Merge) {
+    fields.emplace("stores", parameter.stores);
     fields.emplace("operation", operation_code(mark->merge_operation));
     fields.emplace("type", context.type_name(*parameter.type));
   } else if (mark->kind == Kind::Append) {
@@ -109,7 +106,7 @@ std::string promise_code(const std::string& code, std::size_t index, const ir::E
     });
     fields.emplace("counter", static_cast<std::size_t>(counter - arguments.begin()));
   }
-  const std::string promise = render(std::string(ir::spelling(mark->kind)), fields);
+  std::string promise = render(std::string(ir::spelling(mark->kind)), fields);
   return argument.downloads ? render("then_download", {{"argument", promise}}) : promise;
 }
 

@@ -138,16 +138,24 @@ class StatementWriter {
 
   std::string call_code(const std::string& function, const std::vector<ir::Argument>& arguments) {
     Lines passed;
-    std::vector<Fields> returned;
+    // A size may read an earlier buffer, which therefore must not be on loan at the time.
+    std::map<const ir::Variable*, const ir::Argument*> in_declaration_order;
     for (const ir::Argument& argument : arguments) {
       passed.push_back(argument_code(argument));
-      if (argument.writes && context_.declarations.buffer(argument.expr.text) != nullptr) {
-        returned.push_back({{"name", cpp_name(argument.expr.text)}});
+      if (const ir::Variable* buffer = context_.declarations.buffer(argument.expr.text)) {
+        in_declaration_order.emplace(buffer, &argument);
       }
+    }
+    std::vector<Fields> buffers;
+    buffers.reserve(in_declaration_order.size());
+    for (const auto& [buffer, argument] : in_declaration_order) {
+      buffers.push_back({{"name", cpp_name(buffer->name.text)},
+                         {"resizable", argument->may_resize()},
+                         {"lent", argument->writes}});
     }
     return context_.emit("call", {{"function", function},
                                   {"arguments", ir::join(passed, ", ")},
-                                  {"returned", returned},
+                                  {"buffers", buffers},
                                   {"has_kernels", !context_.plan.kernels.empty()}});
   }
 

@@ -53,6 +53,8 @@ struct KernelParameter {
   bool is_restrict = false;
   bool reads = false;
   bool writes = false;
+  /// Some write replaces a value, and does not just change it as `+=` and atomics do.
+  bool stores = false;
   /// The compiler lost sight of the pointer, so `reads` and `writes` assume the worst.
   bool unseen = false;
 
@@ -61,6 +63,7 @@ struct KernelParameter {
 
 /// Where a kernel's text can be added to, as offsets into its unit's source.
 struct KernelOutline {
+  std::size_t name_begin = 0;
   std::size_t parameters_end = 0;  ///< Of the `)`.
   std::size_t body_begin = 0;      ///< Just after the `{`.
 };

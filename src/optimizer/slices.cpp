@@ -29,7 +29,9 @@ class SlicePlanner {
         partners.emplace(swap->second.text, swap->first.text);
       } else if (const auto* execute = statement.as<ir::Execute>()) {
         for (const ir::Argument& argument : execute->arguments) {
-          if (is_cut(argument, *execute)) pending.push_back(argument.expr.text);
+          const ir::SliceMark* const mark = declarations_.mark_of(argument);
+          if (execute->sliced && mark != nullptr && mark->kind != Kind::Whole)
+            pending.push_back(argument.expr.text);
         }
       }
     });

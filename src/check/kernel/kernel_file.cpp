@@ -6,6 +6,7 @@
 
 #include "check/kernel/device_conditionals.hpp"
 #include "check/kernel/kernel_types.hpp"
+#include "check/kernel/outline.hpp"
 #include "check/kernel/pointer_use.hpp"
 #include "check/kernel/syntax_tree.hpp"
 
@@ -13,6 +14,8 @@ namespace defg::check {
 namespace {
 
 using Space = ir::KernelParameter::Space;
+
+constexpr const char* assembly = "inline assembly, which sees a slice's own ids";
 
 /// Attributes, `kernel` among them, show only here.
 std::string printed_declaration(const Node& function) {
@@ -40,16 +43,12 @@ std::vector<std::size_t> required_group_of(const Node& kernel) {
 
 bool depends_on_work_groups(const std::string& builtin) {
   constexpr std::array prefixes{
-      "barrier",        "get_local_",         "get_enqueued_",         "get_group_id",
-      "get_num_groups", "work_group_",        "async_work_group_",     "sub_group_",
-      "get_sub_group_", "get_num_sub_groups", "get_max_sub_group_size"};
+      "barrier",          "get_local_",     "get_enqueued_",      "get_group_id",
+      "get_num_groups",   "work_group_",    "async_work_group_",  "sub_group_",
+      "intel_sub_group_", "get_sub_group_", "get_num_sub_groups", "get_max_sub_group_size"};
   return std::ranges::any_of(prefixes, [&](std::string_view prefix) {
     return prefix.ends_with('_') ? builtin.starts_with(prefix) : builtin == prefix;
   });
-}
-
-bool is_array(CXType type) {
-  return type.kind == CXType_ConstantArray || type.kind == CXType_IncompleteArray;
 }
 
 /// `float w[]` declares a pointer, but libclang reports an array.
@@ -86,30 +85,6 @@ Space space_of_pointer(CXType pointee) {
   }
 }
 
-/// Empty unless the kernel declares local variables, is written out in plain text, and is named
-/// nowhere else.
-std::optional<ir::KernelOutline> outline_of(const Node& kernel, const std::string& source) {
-  bool declares_local = false;
-  kernel.for_each([&](const Node& node) {
-    declares_local = declares_local || (node.kind() == CXCursor_VarDecl &&
-                                        address_space_of(node.type()) == AddressSpace::Local);
-  });
-  if (!declares_local) return std::nullopt;
-  const std::string code = without_comments(source);
-  const std::size_t name = offset_of(clang_getCursorLocation(kernel.cursor));
-  const std::size_t brace = offset_of(clang_getCursorLocation(kernel.children.back()->cursor));
-  if (code.compare(name, kernel.name().size(), kernel.name()) != 0 || code[brace] != '{' ||
-      std::ranges::count(words_in(code), kernel.name()) != 1) {
-    return std::nullopt;
-  }
-  int depth = 0;
-  for (std::size_t offset = name; offset < brace && code[offset] != '#'; ++offset) {
-    if (code[offset] == '(') ++depth;
-    if (code[offset] == ')' && --depth == 0) return ir::KernelOutline{offset, brace + 1};
-  }
-  return std::nullopt;
-}
-
 /// Gathers the facts about one kernel from it and from every function that it can reach.
 class KernelReader {
  public:
@@ -137,15 +112,18 @@ class KernelReader {
     function.for_each([&](const Node& node) { inspect(node, unseen_words.has_value()); });
     if (!unseen_words) return;
     has_unseen_code_ = true;
-    for (const std::string& word : *unseen_words)
+    for (const std::string& word : *unseen_words) {
       use_function(word, tree_.function(word), function);
+      if (word == "local" || word == "__local") use_work_groups("local memory", function);
+      if (word == "asm" || word == "__asm" || word == "__asm__")
+        obstruct_slicing(assembly, function);
+    }
   }
 
   void inspect(const Node& node, bool varies_by_device) {
     if (node.kind() == CXCursor_CallExpr) use_function(node.name(), tree_.callee(node), node);
-    if (node.kind() == CXCursor_AsmStmt)
-      obstruct_slicing("inline assembly, which sees a slice's own ids", node);
-    if (node.kind() == CXCursor_DeclRefExpr &&
+    if (node.kind() == CXCursor_AsmStmt) obstruct_slicing(assembly, node);
+    if (node.kind() == CXCursor_DeclRefExpr && !node.is_decayed_array() &&
         address_space_of(node.type()) == AddressSpace::Global) {
       obstruct_slicing("a global variable, of which each device has its own", node);
     }
@@ -197,7 +175,8 @@ class KernelReader {
         parameter.space == Space::Constant || clang_isConstQualifiedType(pointee) != 0;
     parameter.unseen = use.escapes || has_unseen_code_;
     parameter.reads = use.reads || parameter.unseen;
-    parameter.writes = use.writes || (parameter.unseen && !is_const);
+    parameter.stores = use.stores || (parameter.unseen && !is_const);
+    parameter.writes = parameter.stores || use.updates;
     return parameter;
   }
 
@@ -255,7 +234,7 @@ ir::KernelFacts KernelFile::read_kernel(const std::string& name) const {
   const Node& kernel = *parsed_->tree.function(name);
   ir::KernelFacts facts =
       KernelReader(parsed_->tree, parsed_->types, parsed_->conditionals).read(kernel);
-  facts.outline = outline_of(kernel, parsed_->text);
+  facts.outline = outline_of(kernel, parsed_->tree, parsed_->text);
   return facts;
 }
 

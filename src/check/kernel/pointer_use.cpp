@@ -10,7 +10,16 @@ namespace {
 // every lvalue has an address space and no rvalue does, so an operator whose left operand still
 // has one is an assignment, and an implicit cast that drops it is a load.
 bool is_lvalue(const Node& node) {
-  return address_space_of(node.type()) != AddressSpace::None;
+  if (!node.is_decayed_array()) return address_space_of(node.type()) != AddressSpace::None;
+  return node.kind() == CXCursor_ParenExpr ? is_lvalue(*node.children.front())
+                                           : node.kind() == CXCursor_DeclRefExpr;
+}
+
+/// Whether the parent is one component, as in `p->x`: the one lvalue that has no address space.
+bool is_component_through(const Node& pointer) {
+  const CXType pointee = clang_getPointeeType(pointer.type());
+  return pointer.parent->kind() == CXCursor_UnexposedExpr && pointee.kind == CXType_ExtVector &&
+         clang_getElementType(pointee).kind == pointer.parent->type().kind;
 }
 
 bool is_first_child(const Node& node) {
@@ -39,9 +48,9 @@ class Tracer {
   void follow_variable_use(const Node& variable) {
     const Node& parent = *variable.parent;
     if (parent.kind() == CXCursor_ParenExpr) return follow_variable_use(parent);
-    if (!parent.is_pointer()) return;
+    if (parent.kind() == CXCursor_UnaryExpr) return;  // sizeof
     const bool takes_its_address = clang_getPointeeType(parent.type()).kind == CXType_Pointer;
-    if (takes_its_address) {
+    if (takes_its_address || !parent.is_pointer()) {
       use.escapes = true;
     } else {
       follow_pointer(parent);
@@ -61,7 +70,7 @@ class Tracer {
       case CXCursor_ParenExpr:
       case CXCursor_UnexposedExpr:
       case CXCursor_CStyleCastExpr:
-        if (is_lvalue(parent)) return follow_element(parent);  // A component, as in `p->x`.
+        if (is_component_through(pointer)) return follow_element(parent);
         if (parent.is_pointer()) return follow_pointer(parent);
         if (parent.type().kind != CXType_Bool && parent.type().kind != CXType_Void)
           use.escapes = true;
@@ -101,10 +110,10 @@ class Tracer {
       case CXCursor_UnaryExpr: break;
       case CXCursor_UnexposedExpr: use.reads = true; break;
       case CXCursor_BinaryOperator:
-        (is_first_child(element) ? use.writes : use.reads) = true;
+        (is_first_child(element) ? use.stores : use.reads) = true;
         break;
       case CXCursor_CompoundAssignOperator:
-      case CXCursor_UnaryOperator: use.reads = use.writes = true; break;
+      case CXCursor_UnaryOperator: use.reads = use.updates = true; break;
       default: use.escapes = true;
     }
   }
@@ -130,11 +139,12 @@ class Tracer {
     if (name.starts_with("vload")) {
       use.reads = true;
     } else if (name.starts_with("vstore") || with_second_result.contains(name)) {
-      use.writes = true;
+      use.stores = true;
     } else if (name.starts_with("atom")) {
-      use.reads = use.writes = true;
+      use.reads = use.updates = true;
+      if (name.ends_with("_xchg") || name.find("_store") != std::string::npos) use.stores = true;
     } else if (name.starts_with("async_work_group")) {
-      (index == 0 ? use.writes : use.reads) = true;
+      (index == 0 ? use.stores : use.reads) = true;
     } else if (name != "prefetch") {
       use.escapes = true;
     }

@@ -8,7 +8,8 @@ namespace defg::check {
 
 struct PointerUse {
   bool reads = false;
-  bool writes = false;
+  bool stores = false;   ///< Replaces values.
+  bool updates = false;  ///< Changes values in place, as `+=` and atomics do.
   /// The pointer went somewhere that cannot be followed.
   bool escapes = false;
 };

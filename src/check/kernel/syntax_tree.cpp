@@ -44,6 +44,26 @@ AddressSpace address_space_of(CXType type) {
   return static_cast<AddressSpace>(clang_getAddressSpace(type));
 }
 
+bool is_array(CXType type) {
+  return type.kind == CXType_ConstantArray || type.kind == CXType_IncompleteArray;
+}
+
+bool Node::is_decayed_array() const {
+  if (!is_array(type()) || clang_isExpression(kind()) == 0) return false;
+  switch (kind()) {
+    case CXCursor_DeclRefExpr: return clang_getCursorReferenced(cursor).kind == CXCursor_ParmDecl;
+    case CXCursor_ParenExpr:
+    case CXCursor_UnaryOperator:
+      return children.front()->is_decayed_array() &&
+             clang_equalTypes(type(), children.front()->type()) != 0;
+    case CXCursor_UnexposedExpr:
+    case CXCursor_BinaryOperator:
+    case CXCursor_CompoundAssignOperator:
+    case CXCursor_ConditionalOperator: return true;
+    default: return false;
+  }
+}
+
 std::vector<const Node*> Node::all(CXCursorKind wanted) const {
   std::vector<const Node*> found = children;
   std::erase_if(found, [&](const Node* child) { return child->kind() != wanted; });

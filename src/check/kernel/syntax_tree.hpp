@@ -20,6 +20,8 @@ enum class AddressSpace { None, Global, Local, Constant };
 /// Private and generic memory give values past `Constant`. An rvalue has `None`.
 AddressSpace address_space_of(CXType type);
 
+bool is_array(CXType type);
+
 struct Node {
   CXCursor cursor;
   const Node* parent = nullptr;
@@ -28,7 +30,9 @@ struct Node {
   CXCursorKind kind() const { return cursor.kind; }
   std::string name() const { return to_string(clang_getCursorSpelling(cursor)); }
   CXType type() const { return clang_getCanonicalType(clang_getCursorType(cursor)); }
-  bool is_pointer() const { return type().kind == CXType_Pointer; }
+  bool is_pointer() const { return type().kind == CXType_Pointer || is_decayed_array(); }
+  /// A parameter `float w[]` is a pointer, but libclang gives it and what is made of it array type.
+  bool is_decayed_array() const;
   /// The function, or other declaration at file scope, that it is in.
   const Node& outermost() const { return parent == nullptr ? *this : parent->outermost(); }
   /// The children of one kind.

@@ -133,13 +133,12 @@ TEST_CASE("a device that cannot help is left out") {
   CHECK(Simulation({{1000}, {1000, 0.01}}).share(1) <= 0);
 }
 
-TEST_CASE("a second device is used although its sample is nearly all fixed cost", "[!shouldfail]") {
+TEST_CASE("a second device is used although its sample is nearly all fixed cost") {
   const Simulation simulation({{1000, 1e-4}, {900, 1e-4}});
   CHECK(simulation.seconds() < 0.65 * simulation.seconds_alone(0));
 }
 
-TEST_CASE("a device that only looks best on paper does not hold back a faster one",
-          "[!shouldfail]") {
+TEST_CASE("a device that only looks best on paper does not hold back a faster one") {
   const Simulation simulation({{10000, 1e-3}, {10000, 1e-4}});
   CHECK(simulation.seconds() <= 1.1 * simulation.seconds_alone(1));
 }

@@ -49,6 +49,11 @@ struct Region {
 enum CopyPlace { host_if_current, device_if_current, on_device };
 void copy(const Region& source, const Region& destination, CopyPlace place = host_if_current);
 
+/// Settles a kernel's buffers' sizes and checks that the plan has made them current.
+void begin_kernel_use(std::span<const Argument> arguments);
+/// Records which of them the kernel writes.
+void end_kernel_use(std::span<const Argument> arguments);
+
 /// A buffer as the plan sees it: a size, and contents that are current on the host, the devices or
 /// both. Each use is checked against that record, so a transfer that the plan missed is an
 /// internal error. Which bytes lie where is `Storage`'s business.
@@ -139,7 +144,8 @@ class Buffer : public UntypedBuffer {
     return value;
   }
 
-  // As a host function's argument. What is lent must be taken back after the call.
+  // As a host function's argument, once its sizes are settled. What is lent must be taken back
+  // after the call.
   std::span<const T> view() {
     const std::span<const std::byte> bytes = bytes_on_host();
     return {reinterpret_cast<const T*>(bytes.data()), bytes.size() / sizeof(T)};

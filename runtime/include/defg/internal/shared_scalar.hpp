@@ -1,5 +1,7 @@
 #pragma once
 
+#include <cstring>
+
 #include "defg/internal/buffer.hpp"
 
 namespace defg::rt {
@@ -12,7 +14,12 @@ class SharedScalar {
   SharedScalar(Run& run, const char* name) : cell_(run, name, [] { return Shape({1}, {}); }) {}
 
   T get() {
-    if (kernel_has_written()) value_ = to<T>(cell_.view().front());
+    if (kernel_has_written()) {
+      // A cell that still holds what was put in must not round the value.
+      const DeviceType before = to<DeviceType>(value_);
+      const DeviceType& now = cell_.view().front();
+      if (std::memcmp(&before, &now, sizeof now) != 0) value_ = to<T>(now);
+    }
     writes_seen_ = cell_.device_writes();
     return value_;
   }

@@ -17,6 +17,9 @@ struct Part {
   Int to;
 };
 
+/// Whether a kernel only changes merged values in place, or may replace them too.
+enum Merging { in_place, may_store };
+
 /// An argument, with what a slice promises about it.
 struct SlicedArgument {
   enum class Kind { Whole, Rows, Part, Merge, Append, Counter };
@@ -37,6 +40,7 @@ struct SlicedArgument {
   std::function<Part(Int begin, Int end)> part;
   Operation operation = Operation::Sum;
   ElementType merged_type = {};
+  Merging merging = in_place;
   std::size_t counter = 0;    ///< Which argument it is.
   std::size_t slot_size = 0;  ///< Bytes for each item appended.
   bool downloads = false;
@@ -47,7 +51,8 @@ inline SlicedArgument split(Argument argument) {
   return halo(argument, 0);
 }
 SlicedArgument part(Argument argument, std::function<Part(Int, Int)> elements);
-SlicedArgument merge(Argument argument, Operation operation, ElementType parameter_type);
+SlicedArgument merge(Argument argument, Operation operation, ElementType parameter_type,
+                     Merging merging = in_place);
 SlicedArgument append(Argument argument, std::size_t counter, std::size_t slot_size);
 inline SlicedArgument counter(Argument argument) {
   return {argument, SlicedArgument::Kind::Counter};
