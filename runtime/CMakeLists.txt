@@ -8,6 +8,7 @@ add_library(defg STATIC
   base/host_memory.cpp
   base/numbers.cpp
   base/sizes.cpp
+  device/build_log.cpp
   device/device.cpp
   device/device_memory.cpp
   device/discovery.cpp

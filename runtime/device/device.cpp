@@ -6,6 +6,7 @@
 #include <atomic>
 
 #include "base/sizes.hpp"
+#include "device/build_log.hpp"
 
 namespace defg::rt {
 namespace {
@@ -68,7 +69,7 @@ cl::Program Device::build(const KernelSource& source) const {
     std::string log = program.getBuildInfo<CL_PROGRAM_BUILD_LOG>(handle_);
     log.erase(log.find_last_not_of(" \n") + 1);
     fail(fmt::format("'{}' does not build on {}: {}\n{}", source.path, info_.name, describe(error),
-                     log));
+                     with_true_lines(log, source.text)));
   }
   return program;
 }

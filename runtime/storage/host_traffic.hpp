@@ -8,7 +8,7 @@
 namespace defg::rt {
 
 /// The queued commands that touch one buffer's host memory. A device runs its commands in order,
-/// so only its last counts, and it never has to wait for itself.
+/// so only its last counts, and its writes never have to wait for its own commands.
 class HostTraffic {
  public:
   static constexpr std::size_t no_device = -1UL;
@@ -26,7 +26,7 @@ class HostTraffic {
     downloads_[device] = users_[device] = done;
   }
 
-  void wait_to_read(std::size_t reader = no_device) { wait(downloads_, reader); }
+  void wait_to_read() { wait(downloads_, no_device); }
   void wait_to_write(std::size_t writer = no_device) { wait(users_, writer); }
 
  private:

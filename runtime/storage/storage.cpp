@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include <cstring>
+#include <utility>
 
 #include "base/sizes.hpp"
 
@@ -63,6 +64,7 @@ const std::byte* Storage::read_on_host(Span span) {
 std::byte* Storage::write_on_host(Span span) {
   std::byte* const host = host_bytes();
   traffic_.wait_to_write();
+  retired_ = {};
   residency_.written_in(Place::host(), span);
   return host;
 }
@@ -105,12 +107,12 @@ void Storage::pin_if_worthwhile() {
   for (Device* device : landlords_) {
     if (device->is_zero_copy()) leave(device->index());
   }
-  traffic_.wait_to_write();
+  traffic_.wait_to_read();
   for (const auto& [place, part] : residency_.locate(all(), Place::host())) {
     if (place != Place::host()) continue;
     std::memcpy(pinned->data() + part.begin, host_.data() + part.begin, part.size());
   }
-  host_ = std::move(*pinned);
+  retired_ = std::exchange(host_, std::move(*pinned));
 }
 
 // ---- On a device
@@ -179,10 +181,11 @@ std::vector<Source> Storage::prepare_inputs(Device& device, Span span, bool keep
       start_download(part);
       place = Place::host();
       count_transfer(device, part);
+      // Even for its own download: NVIDIA's driver can take an upload's bytes out of queue order.
+      traffic_.wait_to_read();
     }
     if (keeps) residency_.copied_to(device.place(), part);
   }
-  if (!inputs.empty()) traffic_.wait_to_read(device.index());
   return inputs;
 }
 

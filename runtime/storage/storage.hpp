@@ -87,6 +87,7 @@ class Storage final : public Tenant {
   Residency residency_;
   Pattern pattern_;
   HostMemory host_;
+  HostMemory retired_;  ///< From before pinning, while uploads from it may still be queued.
   const std::byte* lent_bytes_ = nullptr;
   std::map<std::size_t, Piece> pieces_;
   std::set<Device*> landlords_;  ///< The devices that may ask it to leave.

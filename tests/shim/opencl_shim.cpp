@@ -166,7 +166,10 @@ cl_int clEnqueueReadBuffer(cl_command_queue queue, cl_mem memory, cl_bool blocki
 void* clEnqueueMapBuffer(cl_command_queue queue, cl_mem memory, cl_bool blocking,
                          cl_map_flags flags, size_t offset, size_t size, cl_uint count,
                          const cl_event* after, cl_event* done, cl_int* status) {
-  if (blocking != CL_FALSE) ledger().count("waits");
+  // Mapping is how pinned memory is allocated, which waits for no result.
+  cl_mem_flags kind = 0;
+  clGetMemObjectInfo(memory, CL_MEM_FLAGS, sizeof kind, &kind, nullptr);
+  if (blocking != CL_FALSE && (kind & CL_MEM_ALLOC_HOST_PTR) == 0) ledger().count("waits");
   return REAL(clEnqueueMapBuffer)(queue, memory, blocking, flags, offset, size, count, after, done,
                                   status);
 }

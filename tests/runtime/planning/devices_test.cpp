@@ -3,6 +3,7 @@
 #include <numeric>
 
 #include "defg/internal/numbers.hpp"
+#include "device/build_log.hpp"
 #include "device/device_memory.hpp"
 #include "dice.hpp"
 #include "planning/balancer.hpp"
@@ -330,3 +331,9 @@ TEST_CASE("a conversion fails exactly where the value would be lost") {
 }
 
 }  // namespace defg::rt
+
+TEST_CASE("a build log that ignores #line gets the kernel's own file and line") {
+  const std::string source = "#define N 4\n#line 1 \"a.cl\"\nint a;\n#line 7 \"b h.h\"\n\nint b;\n";
+  CHECK(defg::rt::with_true_lines("<kernel>:3:5: error: a\n  ^\n<kernel>:6:1: note: b", source) ==
+        "a.cl:1:5: error: a\n  ^\nb h.h:8:1: note: b");
+}
