@@ -26,6 +26,8 @@ class HostTraffic {
     downloads_[device] = users_[device] = done;
   }
 
+  /// Also before any further transfer, even by the same device: NVIDIA's driver does the host's
+  /// half of a copy out of queue order.
   void wait_to_read() { wait(downloads_, no_device); }
   void wait_to_write(std::size_t writer = no_device) { wait(users_, writer); }
 

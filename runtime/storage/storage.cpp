@@ -38,7 +38,9 @@ std::byte* Storage::host_bytes() {
 
 void Storage::start_download(Span span) {
   std::byte* const host = host_bytes();
-  for (const auto& [place, part] : residency_.missing(Place::host(), span)) {
+  const std::vector<Source> sources = residency_.missing(Place::host(), span);
+  if (!sources.empty()) traffic_.wait_to_read();
+  for (const auto& [place, part] : sources) {
     if (place == Place::pattern()) {
       traffic_.wait_to_write();
       pattern_.fill({host + part.begin, part.size()});
@@ -181,7 +183,6 @@ std::vector<Source> Storage::prepare_inputs(Device& device, Span span, bool keep
       start_download(part);
       place = Place::host();
       count_transfer(device, part);
-      // Even for its own download: NVIDIA's driver can take an upload's bytes out of queue order.
       traffic_.wait_to_read();
     }
     if (keeps) residency_.copied_to(device.place(), part);
@@ -218,6 +219,7 @@ void Storage::prepare_to_write(Device& device) {
 
 void Storage::prepare_download(Device& device, Span span, bool keeps) {
   host_bytes();
+  traffic_.wait_to_read();
   traffic_.wait_to_write(device.index());
   residency_.copied_to(Place::host(), span);
   if (!keeps) residency_.dropped_from(device.place(), span);
