@@ -7,7 +7,7 @@
 namespace defg::rt {
 
 /// The last commands of a schedule that touch one operand's host memory.
-struct HostEvents {
+struct HostEvents {  // NOLINT(bugprone-exception-escape): as for `Piece`
   cl::Event last_use;
   cl::Event last_download;
 };

@@ -9,7 +9,7 @@ namespace defg::rt {
 
 /// A device's allocation for one window of a buffer. Spans are in the whole buffer's bytes, and
 /// no command waits.
-class Piece {
+class Piece {  // NOLINT(bugprone-exception-escape): opencl.hpp's assignments are not noexcept
  public:
   using Events = std::vector<cl::Event>;
 
