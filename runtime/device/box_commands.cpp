@@ -23,11 +23,28 @@ Coordinates shape_of(const Box& box) {
   return {box.width, box.rows, box.planes};
 }
 
-Box half_of(const Box& box, bool is_second) {
-  const std::size_t layers = box.planes > 1 ? box.planes : box.rows;
-  const std::size_t first = is_second ? layers / 2 : 0;
-  const std::size_t count = is_second ? layers - first : layers / 2;
+Box layers_of(const Box& box, std::size_t first, std::size_t count) {
   return box.planes > 1 ? box.some_planes(first, count) : box.some_rows(first, count);
+}
+
+/// Calls `enqueue` with both boxes, and again with their parts if the driver wrongly refuses them.
+template <class Enqueue>
+void in_accepted_parts(const Box& one, const Box& other, const Enqueue& enqueue) {
+  try {
+    enqueue(one, other);
+  } catch (const cl::Error& error) {
+    // NVIDIA's driver wants the buffer to hold the gap after the last row or plane too.
+    const bool lacks_last_gap = error.err() == CL_INVALID_VALUE;
+    // PoCL's test finds an overlap between some boxes that are only close for their size.
+    const bool is_close = error.err() == CL_MEM_COPY_OVERLAP;
+    if (one.is_contiguous() || (!lacks_last_gap && !is_close)) throw;
+    const std::size_t layers = one.planes > 1 ? one.planes : one.rows;
+    const std::size_t cut = lacks_last_gap ? layers - 1 : layers / 2;
+    // The larger part comes last, since a profile times only that.
+    in_accepted_parts(layers_of(one, cut, layers - cut), layers_of(other, cut, layers - cut),
+                      enqueue);
+    in_accepted_parts(layers_of(one, 0, cut), layers_of(other, 0, cut), enqueue);
+  }
 }
 
 }  // namespace
@@ -55,49 +72,45 @@ std::vector<Box> split_into_rectangles(const Box& box) {
 void enqueue_write(const cl::CommandQueue& queue, const cl::Buffer& buffer, const Box& in_buffer,
                    const std::byte* host, const Box& in_host, const std::vector<cl::Event>& after,
                    cl::Event* done) {
-  if (in_buffer.is_contiguous()) {
-    queue.enqueueWriteBuffer(buffer, CL_FALSE, in_buffer.offset, in_buffer.width,
-                             host + in_host.offset, &after, done);
-  } else {
-    queue.enqueueWriteBufferRect(buffer, CL_FALSE, origin_of(in_buffer), Coordinates{},
-                                 shape_of(in_buffer), in_buffer.row_pitch, in_buffer.plane_pitch,
-                                 in_host.row_pitch, in_host.plane_pitch, host + in_host.offset,
-                                 &after, done);
-  }
+  in_accepted_parts(in_host, in_buffer, [&](const Box& from, const Box& to) {
+    if (to.is_contiguous()) {
+      queue.enqueueWriteBuffer(buffer, CL_FALSE, to.offset, to.width, host + from.offset, &after,
+                               done);
+    } else {
+      queue.enqueueWriteBufferRect(buffer, CL_FALSE, origin_of(to), Coordinates{}, shape_of(to),
+                                   to.row_pitch, to.plane_pitch, from.row_pitch, from.plane_pitch,
+                                   host + from.offset, &after, done);
+    }
+  });
 }
 
 void enqueue_read(const cl::CommandQueue& queue, const cl::Buffer& buffer, const Box& in_buffer,
                   std::byte* host, const Box& in_host, const std::vector<cl::Event>& after,
                   cl::Event* done) {
-  if (in_buffer.is_contiguous()) {
-    queue.enqueueReadBuffer(buffer, CL_FALSE, in_buffer.offset, in_buffer.width,
-                            host + in_host.offset, &after, done);
-  } else {
-    queue.enqueueReadBufferRect(buffer, CL_FALSE, origin_of(in_buffer), Coordinates{},
-                                shape_of(in_buffer), in_buffer.row_pitch, in_buffer.plane_pitch,
-                                in_host.row_pitch, in_host.plane_pitch, host + in_host.offset,
-                                &after, done);
-  }
+  in_accepted_parts(in_buffer, in_host, [&](const Box& from, const Box& to) {
+    if (from.is_contiguous()) {
+      queue.enqueueReadBuffer(buffer, CL_FALSE, from.offset, from.width, host + to.offset, &after,
+                              done);
+    } else {
+      queue.enqueueReadBufferRect(buffer, CL_FALSE, origin_of(from), Coordinates{}, shape_of(from),
+                                  from.row_pitch, from.plane_pitch, to.row_pitch, to.plane_pitch,
+                                  host + to.offset, &after, done);
+    }
+  });
 }
 
-void enqueue_copy(const cl::CommandQueue& queue, const cl::Buffer& source, const Box& from,
-                  const cl::Buffer& destination, const Box& to, cl::Event* done) {
-  if (from.is_contiguous()) {
-    queue.enqueueCopyBuffer(source, destination, from.offset, to.offset, from.width, nullptr, done);
-    return;
-  }
-  try {
-    queue.enqueueCopyBufferRect(source, destination, origin_of(from), origin_of(to), shape_of(from),
-                                from.row_pitch, from.plane_pitch, to.row_pitch, to.plane_pitch,
-                                nullptr, done);
-  } catch (const cl::Error& error) {
-    // PoCL's test finds an overlap between some boxes that are only close for their size.
-    if (error.err() != CL_MEM_COPY_OVERLAP) throw;
-    for (const bool is_second : {false, true}) {
-      enqueue_copy(queue, source, half_of(from, is_second), destination, half_of(to, is_second),
-                   done);
+void enqueue_copy(const cl::CommandQueue& queue, const cl::Buffer& source, const Box& in_source,
+                  const cl::Buffer& destination, const Box& in_destination, cl::Event* done) {
+  in_accepted_parts(in_source, in_destination, [&](const Box& from, const Box& to) {
+    if (from.is_contiguous()) {
+      queue.enqueueCopyBuffer(source, destination, from.offset, to.offset, from.width, nullptr,
+                              done);
+    } else {
+      queue.enqueueCopyBufferRect(source, destination, origin_of(from), origin_of(to),
+                                  shape_of(from), from.row_pitch, from.plane_pitch, to.row_pitch,
+                                  to.plane_pitch, nullptr, done);
     }
-  }
+  });
 }
 
 }  // namespace defg::rt

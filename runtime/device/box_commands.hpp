@@ -1,4 +1,4 @@
-// One OpenCL command for a box of bytes: the plain form for a single row, or else the Rect form.
+// OpenCL's commands for a box of bytes: the plain form for a single row, or else the Rect form.
 #pragma once
 
 #include <cstddef>
@@ -29,7 +29,7 @@ void enqueue_read(const cl::CommandQueue& queue, const cl::Buffer& buffer, const
                   std::byte* host, const Box& in_host, const std::vector<cl::Event>& after,
                   cl::Event* done);
 /// Within one buffer, the pitches must be the same and the hulls must not overlap.
-void enqueue_copy(const cl::CommandQueue& queue, const cl::Buffer& source, const Box& from,
-                  const cl::Buffer& destination, const Box& to, cl::Event* done);
+void enqueue_copy(const cl::CommandQueue& queue, const cl::Buffer& source, const Box& in_source,
+                  const cl::Buffer& destination, const Box& in_destination, cl::Event* done);
 
 }  // namespace defg::rt

@@ -74,6 +74,14 @@ void demand_pitches(const size_t* shape, size_t row_pitch, size_t slice_pitch) {
          "a slice pitch must cover its rows, and be a multiple of the row pitch");
 }
 
+/// NVIDIA's driver refuses a rectangle unless the gap after its last row or plane is inside too.
+bool ends_in_gap(cl_mem memory, const size_t* origin, const size_t* shape, size_t row_pitch,
+                 size_t slice_pitch) {
+  size_t size = 0;
+  REAL(clGetMemObjectInfo)(memory, CL_MEM_SIZE, sizeof size, &size, nullptr);
+  return (origin[1] + shape[1]) * row_pitch > size || (origin[2] + shape[2]) * slice_pitch > size;
+}
+
 }  // namespace
 
 #define WORK(function, blocking, ...) \
@@ -103,6 +111,7 @@ cl_int clEnqueueWriteBufferRect(cl_command_queue queue, cl_mem memory, cl_bool b
   demand_pitches(shape, row_pitch, slice_pitch);
   demand_pitches(shape, host_row_pitch, host_slice_pitch);
   demand_unmapped(memory);
+  if (ends_in_gap(memory, origin, shape, row_pitch, slice_pitch)) return CL_INVALID_VALUE;
   count_transfer("upload", volume_of(shape), blocking);
   return WORK(clEnqueueWriteBufferRect, blocking, memory, blocking, origin, host_origin, shape,
               row_pitch, slice_pitch, host_row_pitch, host_slice_pitch, host);
@@ -116,6 +125,7 @@ cl_int clEnqueueReadBufferRect(cl_command_queue queue, cl_mem memory, cl_bool bl
   demand_pitches(shape, row_pitch, slice_pitch);
   demand_pitches(shape, host_row_pitch, host_slice_pitch);
   demand_unmapped(memory);
+  if (ends_in_gap(memory, origin, shape, row_pitch, slice_pitch)) return CL_INVALID_VALUE;
   count_transfer("download", volume_of(shape), blocking);
   return WORK(clEnqueueReadBufferRect, blocking, memory, blocking, origin, host_origin, shape,
               row_pitch, slice_pitch, host_row_pitch, host_slice_pitch, host);
@@ -147,6 +157,9 @@ cl_int clEnqueueCopyBufferRect(cl_command_queue queue, cl_mem source, cl_mem des
   demand(source != destination ||
              (from_row_pitch == to_row_pitch && from_slice_pitch == to_slice_pitch),
          "a copy within one buffer must keep its pitches");
+  if (ends_in_gap(source, from, shape, from_row_pitch, from_slice_pitch) ||
+      ends_in_gap(destination, to, shape, to_row_pitch, to_slice_pitch))
+    return CL_INVALID_VALUE;
   count("copies");
   for (cl_mem memory : {source, destination}) demand_unmapped(memory);
   return WORK(clEnqueueCopyBufferRect, CL_FALSE, source, destination, from, to, shape,
