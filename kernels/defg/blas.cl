@@ -10,6 +10,9 @@
 
 #define GROUP (SIDE * SIDE)
 #define KERNEL kernel __attribute__((reqd_work_group_size(GROUP, 1, 1))) void
+// These keep private arrays in registers.
+#define INLINED static inline __attribute__((always_inline))
+#define UNROLLED _Pragma("unroll")
 
 // The place of the first element, and then the steps to the next row, column and layer.
 typedef ulong4 Layout;

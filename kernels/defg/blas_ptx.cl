@@ -9,67 +9,76 @@
 // A warp's lanes exchange fragments through their registers, and need no memory for it.
 #define WARP_MEMORY
 
-// Unless it `is_wanted`, the element becomes 0.
-void start_copy(local T* to, global const T* from, bool is_wanted) {
-  __asm__ volatile("cp.async.ca.shared.global [%0], [%1], %2, %3;"
-                   :
-                   : "r"((uint)(size_t)to), "l"(from), "n"(sizeof(T)),
-                     "r"(is_wanted ? (uint)sizeof(T) : 0u)
-                   : "memory");
+// Copies one element, or else 16 aligned bytes. Unless it `is_wanted`, it reads nothing, and writes
+// zeros.
+INLINED void start_copy(local T* to, global const T* from, uint elements, bool is_wanted) {
+  const uint bytes = is_wanted ? elements * sizeof(T) : 0;
+  if (elements == 1) {
+    __asm__ volatile("cp.async.ca.shared.global [%0], [%1], %2, %3;"
+                     :
+                     : "r"((uint)(size_t)to), "l"(from), "n"(sizeof(T)), "r"(bytes)
+                     : "memory");
+  } else {
+    __asm__ volatile("cp.async.cg.shared.global [%0], [%1], 16, %2;"
+                     :
+                     : "r"((uint)(size_t)to), "l"(from), "r"(bytes)
+                     : "memory");
+  }
 }
 
-// Those of this work-item.
-void finish_copies(void) {
-  __asm__ volatile("cp.async.wait_all;" : : : "memory");
-}
+// A work-item's copies form batches, and it can wait for all but the last few.
+#define END_BATCH() __asm__ volatile("cp.async.commit_group;" : : : "memory")
+#define FINISH_BATCHES_BUT(few) __asm__ volatile("cp.async.wait_group %0;" : : "n"(few) : "memory")
 
-// A warp adds the product of 16 by 8 and 8 by 8 elements. The PTX manual's "Matrix Fragments for
-// mma.m16n8k8" says which lane holds which.
+// A warp adds the product of 16 by 8 and 8 by 8 elements. A lane has two terms each of an upper
+// row, of the row 8 below it, and of a column. The PTX manual's "Matrix Fragments for mma.m16n8k8"
+// says which.
 #if defined(TF32)
 
-uint rounded_to_tf32(float value) {
+INLINED uint rounded_to_tf32(float value) {
   uint bits;
   __asm__("cvt.rna.tf32.f32 %0, %1;" : "=r"(bits) : "f"(value));
   return bits;
 }
 
-void multiply_fragment(float sums[4], const float rows[4], const float columns[2]) {
+INLINED void multiply_fragment(T sums[4], const T* upper, const T* lower, const T* column) {
   __asm__ volatile(
       "mma.sync.aligned.m16n8k8.row.col.f32.tf32.tf32.f32 {%0, %1, %2, %3}, {%4, %5, %6, %7}, {%8, "
       "%9}, {%0, %1, %2, %3};"
       : "+f"(sums[0]), "+f"(sums[1]), "+f"(sums[2]), "+f"(sums[3])
-      : "r"(rounded_to_tf32(rows[0])), "r"(rounded_to_tf32(rows[1])), "r"(rounded_to_tf32(rows[2])),
-        "r"(rounded_to_tf32(rows[3])), "r"(rounded_to_tf32(columns[0])),
-        "r"(rounded_to_tf32(columns[1])));
+      : "r"(rounded_to_tf32(upper[0])), "r"(rounded_to_tf32(lower[0])),
+        "r"(rounded_to_tf32(upper[1])), "r"(rounded_to_tf32(lower[1])),
+        "r"(rounded_to_tf32(column[0])), "r"(rounded_to_tf32(column[1])));
 }
 
 #elif defined(FP64_16X8X8)
 
-void multiply_fragment(double sums[4], const double rows[4], const double columns[2]) {
+INLINED void multiply_fragment(T sums[4], const T* upper, const T* lower, const T* column) {
   __asm__ volatile(
       "mma.sync.aligned.m16n8k8.row.col.f64.f64.f64.f64 {%0, %1, %2, %3}, {%4, %5, %6, %7}, {%8, "
       "%9}, {%0, %1, %2, %3};"
       : "+d"(sums[0]), "+d"(sums[1]), "+d"(sums[2]), "+d"(sums[3])
-      : "d"(rows[0]), "d"(rows[1]), "d"(rows[2]), "d"(rows[3]), "d"(columns[0]), "d"(columns[1]));
+      : "d"(upper[0]), "d"(lower[0]), "d"(upper[1]), "d"(lower[1]), "d"(column[0]), "d"(column[1]));
 }
 
 #elif defined(FP64_8X8X4)
 
-// Each of `rows` is a whole fragment of the smaller instruction.
-void multiply_fragment(double sums[4], const double rows[4], const double columns[2]) {
+// Each term of a row is a whole fragment of the smaller instruction.
+INLINED void multiply_fragment(T sums[4], const T* upper, const T* lower, const T* column) {
 #pragma unroll
   for (uint part = 0; part < 4; ++part) {
     __asm__ volatile(
         "mma.sync.aligned.m8n8k4.row.col.f64.f64.f64.f64 {%0, %1}, {%2}, {%3}, {%0, %1};"
         : "+d"(sums[part % 2 * 2]), "+d"(sums[part % 2 * 2 + 1])
-        : "d"(rows[part]), "d"(columns[part / 2]));
+        : "d"((part % 2 == 0 ? upper : lower)[part / 2]), "d"(column[part / 2]));
   }
 }
 
 #endif
 
-void multiply_fragments(T sums[4][4][4], T rows[4][4], T columns[4][2]) {
-#pragma unroll
-  for (uint cell = 0; cell < 16; ++cell)
-    multiply_fragment(sums[cell / 4][cell % 4], rows[cell / 4], columns[cell % 4]);
-}
+// Rows `upper` and `lower` times each of the four columns, for all of the lane's terms.
+#define multiply_band(sums, upper, lower, columns)                                           \
+  UNROLLED for (uint part = 0; part < 2 * OWN; ++part) {                                     \
+    const uint term = part / 4 * 2;                                                          \
+    multiply_fragment(sums[part % 4], upper + term, lower + term, columns[part % 4] + term); \
+  }

@@ -28,7 +28,8 @@ DeviceProducts::Route DeviceProducts::route_for(const Product& product) {
   const double multiplications = product.multiplications();
   // Less would leave most of their tiles empty.
   if (tensor_cores_ && (product.is_coarse || product.element_size == sizeof(double)) &&
-      std::min(rows, columns) >= 64 && multiplications >= 0x1p24 && tensor_cores_->is_usable())
+      std::min(rows, columns) >= 64 && multiplications >= 0x1p24 &&
+      tensor_cores_->try_to_prepare(product))
     return Route::TensorCores;
   // Less would repay neither its long build nor the padded copies that it makes.
   const bool is_large =
@@ -51,8 +52,8 @@ bool DeviceProducts::try_to_hold(const Product& product, bool prefers_all,
 
 cl::Event DeviceProducts::queue_on_route(Product& product) {
   if (route_ == Route::Plain) return kernels_.queue(product, memory_);
-  if (!product.result.is_row_major()) transpose(product, memory_);
   if (route_ == Route::TensorCores) return tensor_cores_->queue(product, memory_);
+  if (!product.result.is_row_major()) transpose(product, memory_);
   if (!clblast_) clblast_.emplace(session_, device_, product.element_size);
   return clblast_->queue(product, memory_);
 }

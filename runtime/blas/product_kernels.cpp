@@ -68,11 +68,12 @@ std::string product_prelude() {
 }
 
 cl::Program build_product_kernels(Device& device, const KernelSource& source,
-                                  std::size_t element_size, std::size_t side) {
-  const SourceVariant variant{&source,
-                              {{"T", element_size == sizeof(float) ? "float" : "double"},
+                                  std::size_t element_size, std::size_t side,
+                                  SourceVariant::Macros macros) {
+  macros.insert(macros.end(), {{"T", element_size == sizeof(float) ? "float" : "double"},
                                {"SIDE", std::to_string(side)},
-                               {"LANES", std::to_string(vector_bytes / element_size)}}};
+                               {"LANES", std::to_string(vector_bytes / element_size)}});
+  const SourceVariant variant{&source, std::move(macros)};
   if (device.settings().is_timed) {
     device.while_building([&] {
       device.builds().get(variant);

@@ -3,6 +3,7 @@
 #include <memory>
 
 #include "blas/placed_product.hpp"
+#include "device/kernel_builds.hpp"
 #include "program/entry_point.hpp"
 
 namespace defg::rt {
@@ -73,6 +74,7 @@ class ProductKernels {
 std::string product_prelude();
 /// Builds such a source, for groups of `side` squared items. A timed program does not count that.
 cl::Program build_product_kernels(Device& device, const KernelSource& source,
-                                  std::size_t element_size, std::size_t side);
+                                  std::size_t element_size, std::size_t side,
+                                  SourceVariant::Macros macros = {});
 
 }  // namespace defg::rt

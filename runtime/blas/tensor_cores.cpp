@@ -17,6 +17,8 @@ namespace {
 // These follow the kernel.
 constexpr std::size_t tensor_group_side = 16;
 constexpr std::size_t tensor_tile = 128;
+/// Floats are multiplied so fast that they must be copied 16 bytes at a time. Doubles lose by it.
+constexpr std::size_t long_run = 4;
 
 constexpr KernelSource ptx_source(const char* options) {
   return {
@@ -29,17 +31,27 @@ constexpr KernelSource tf32_source = ptx_source("-DTF32");
 constexpr KernelSource small_fp64_source = ptx_source("-DFP64_8X8X4");
 constexpr KernelSource large_fp64_source = ptx_source("-DFP64_16X8X8");
 
-/// A block at an odd place, among numbers that would show in a sum.
+/// Whether each run along its rows is whole and aligned.
+bool has_long_runs(const StridedMatrix& matrix, const OperandMemory& memory, std::size_t layers) {
+  return matrix.column_step == 1 &&
+         std::ranges::all_of(std::array{matrix.offset - memory.first, matrix.columns,
+                                        matrix.row_step, layers > 1 ? matrix.layer_step : 0},
+                             [](std::size_t number) { return number % long_run == 0; });
+}
+
+/// A block within a margin of numbers that would show in a sum.
 template <class T>
 class TestMatrix {
  public:
   TestMatrix(Session& session, std::size_t rows, std::size_t columns, bool is_transposed,
-             T fraction)
-      : values((rows + 2) * (columns + 2)),
+             std::size_t margin, T fraction)
+      : values((rows + 2 * margin) * (columns + 2 * margin)),
         storage(session, "a test of tensor cores", values.size() * sizeof(T), sizeof(T)),
-        matrix((is_transposed ? StridedMatrix::packed(storage, columns + 2, rows + 2).transposed()
-                              : StridedMatrix::packed(storage, rows + 2, columns + 2))
-                   .block(1, 1, 0, rows, columns)) {
+        matrix((is_transposed
+                    ? StridedMatrix::packed(storage, columns + 2 * margin, rows + 2 * margin)
+                          .transposed()
+                    : StridedMatrix::packed(storage, rows + 2 * margin, columns + 2 * margin))
+                   .block(margin, margin, 0, rows, columns)) {
     std::minstd_rand random(to<unsigned>(values.size()));
     for (T& value : values) value = static_cast<T>(random() % 15 + 1) + fraction;
     copy_bytes(std::as_bytes(std::span(values)), storage.write_on_host(storage.all()));
@@ -57,7 +69,9 @@ class TestMatrix {
 }  // namespace
 
 std::string tensor_core_text(const std::string& instructions) {
-  return product_prelude() + instructions + "#line 1 \"defg/blas_tensor.cl\"\n" +
+  return "#define LEFT_ALONG_TERMS DEFG_VALUE_OF_LEFT\n"
+         "#define RIGHT_ALONG_TERMS DEFG_VALUE_OF_RIGHT\n#define RUN DEFG_VALUE_OF_RUN\n" +
+         product_prelude() + instructions + "#line 1 \"defg/blas_tensor.cl\"\n" +
          blas_tensor_kernels;
 }
 
@@ -70,19 +84,21 @@ const KernelSource* tensor_core_source(const Device& device, std::size_t element
   return capability->major == 8 ? &small_fp64_source : &large_fp64_source;
 }
 
-/// No side is a multiple of anything, and every sum is exact, though in doubles only just.
+/// No side is a multiple of more than it must be, and every sum is exact.
 template <class T>
-bool TensorCores::passes_test(bool is_left_transposed, bool is_right_transposed) {
-  constexpr ProductSize size{tensor_tile + 3, tensor_tile + 9, 37};
+bool TensorCores::passes_test(const Variant& variant) {
+  const std::size_t run = variant.run;
+  const ProductSize size{align_up(tensor_tile + 3, run), align_up(tensor_tile + 9, run),
+                         align_up(65, run)};
   const T fraction = std::is_same_v<T, double> ? T{0x1p-30} : 0;
-  TestMatrix<T> left(session_, size.rows, size.depth, is_left_transposed, fraction);
-  TestMatrix<T> right(session_, size.depth, size.columns, is_right_transposed, 0);
-  TestMatrix<T> result(session_, size.rows, size.columns, false, 0);
+  TestMatrix<T> left(session_, size.rows, size.depth, !variant.is_left_along_terms, run, fraction);
+  TestMatrix<T> right(session_, size.depth, size.columns, variant.is_right_along_terms, run, 0);
+  TestMatrix<T> result(session_, size.rows, size.columns, false, 1, 0);
   const Product product{Product::Kind::Dense, sizeof(T),   result.matrix, -3, 2,
                         left.matrix,          right.matrix};
   ProductPlacement placement;
   if (!placement.try_to_hold(device_, product, true)) return false;
-  placement.record(device_, queue(product, placement.upload(device_, product)));
+  placement.record(device_, queue(variant, product, placement.upload(device_, product)));
 
   for (std::size_t cell = 0; cell < size.rows * size.columns; ++cell) {
     const std::size_t row = cell / size.columns;
@@ -97,32 +113,58 @@ bool TensorCores::passes_test(bool is_left_transposed, bool is_right_transposed)
   return std::equal(result.values.begin(), result.values.end(), found);
 }
 
-bool TensorCores::is_usable() {
-  if (is_usable_) return *is_usable_;
-  const auto passes = [&](unsigned transposes) {
-    const auto test = element_size_ == sizeof(float) ? &TensorCores::passes_test<float>
-                                                     : &TensorCores::passes_test<double>;
-    return (this->*test)((transposes & 1) != 0, (transposes & 2) != 0);
-  };
+TensorCores::Variant TensorCores::variant_for(const Product& product, std::size_t run) {
+  return {product.left.is_row_major(), !product.right.is_row_major(), run};
+}
+
+bool TensorCores::try_to_add(const Variant& variant) {
+  if (variants_.contains(variant)) return true;
   try {
     const cl::Program program =
-        build_product_kernels(device_, source_, element_size_, tensor_group_side);
-    is_usable_ = kernel_.try_to_make(device_, program, tensor_group_side * tensor_group_side) &&
-                 std::ranges::all_of(std::array{0U, 1U, 2U, 3U}, passes);
+        build_product_kernels(device_, source_, element_size_, tensor_group_side,
+                              {{"LEFT", variant.is_left_along_terms ? "1" : "0"},
+                               {"RIGHT", variant.is_right_along_terms ? "1" : "0"},
+                               {"RUN", std::to_string(variant.run)}});
+    // Its arrays take all of 48 KiB. NVIDIA's driver reports a few bytes more, and yet runs it.
+    constexpr const char* name = "multiply_on_tensor_cores";
+    variants_.emplace(variant, ProductKernel{name, "a product on tensor cores",
+                                             EntryPoint(cl::Kernel(program, name)),
+                                             tensor_group_side * tensor_group_side});
+    return element_size_ == sizeof(float) ? passes_test<float>(variant)
+                                          : passes_test<double>(variant);
   } catch (const std::exception&) {
-    is_usable_ = false;
+    return false;
   }
-  if (Recorder* const recorder = session_.recorder(); recorder != nullptr && !*is_usable_) {
+}
+
+bool TensorCores::try_to_prepare(const Product& product) {
+  if (has_failed_) return false;
+  const Product by_rows = product.result.is_row_major() ? product : product.transposed();
+  has_failed_ = !try_to_add(variant_for(by_rows, 1)) ||
+                (element_size_ == sizeof(float) && !try_to_add(variant_for(by_rows, long_run)));
+  if (Recorder* const recorder = session_.recorder(); recorder != nullptr && has_failed_) {
     recorder->remark(fmt::format(
         "ran without the tensor cores of {}, which did not pass their test", device_.info().name));
   }
-  return *is_usable_;
+  return !has_failed_;
 }
 
-cl::Event TensorCores::queue(const Product& product, const ProductMemory& memory) {
+cl::Event TensorCores::queue(Product product, ProductMemory memory) {
+  if (!product.result.is_row_major()) transpose(product, memory);
+  const auto suits = [&](const StridedMatrix& matrix, const OperandMemory& operand) {
+    return has_long_runs(matrix.is_row_major() ? matrix : matrix.transposed(), operand,
+                         product.layers);
+  };
+  const bool is_long = element_size_ == sizeof(float) && suits(product.left, memory.left) &&
+                       suits(product.right, memory.right);
+  return queue(variant_for(product, is_long ? long_run : 1), product, memory);
+}
+
+cl::Event TensorCores::queue(const Variant& variant, const Product& product,
+                             const ProductMemory& memory) {
   constexpr std::size_t least_depth = 256;
-  return kernels_.queue_dense(product, memory,
-                              {&kernel_, tensor_tile, tensor_tile, 1, least_depth, 1});
+  return kernels_.queue_dense(
+      product, memory, {&variants_.at(variant), tensor_tile, tensor_tile, 1, least_depth, 1});
 }
 
 }  // namespace defg::rt

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <map>
+
 #include "blas/product_kernels.hpp"
 
 namespace defg::rt {
@@ -22,21 +24,35 @@ class TensorCores {
         source_(source),
         element_size_(element_size) {}
 
-  /// The first call builds and tests the kernel, which begins a statement.
-  bool is_usable();
-  cl::Event queue(const Product& product, const ProductMemory& memory);
+  /// Builds and tests the kernels for the first product with these transposes, which begins a
+  /// statement.
+  bool try_to_prepare(const Product& product);
+  /// It must be the product that was last prepared.
+  cl::Event queue(Product product, ProductMemory memory);
 
  private:
+  /// Each is a kernel of its own.
+  struct Variant {
+    bool is_left_along_terms;
+    bool is_right_along_terms;
+    std::size_t run;  ///< The elements that are copied at once.
+
+    auto operator<=>(const Variant&) const = default;
+  };
+
+  static Variant variant_for(const Product& product, std::size_t run);
+  bool try_to_add(const Variant& variant);
   template <class T>
-  bool passes_test(bool is_left_transposed, bool is_right_transposed);
+  bool passes_test(const Variant& variant);
+  cl::Event queue(const Variant& variant, const Product& product, const ProductMemory& memory);
 
   Session& session_;
   Device& device_;
   ProductKernels& kernels_;
   const KernelSource& source_;
   std::size_t element_size_;
-  ProductKernel kernel_{"multiply_on_tensor_cores", "a product on tensor cores"};
-  std::optional<bool> is_usable_;
+  std::map<Variant, ProductKernel> variants_;
+  bool has_failed_ = false;
 };
 
 }  // namespace defg::rt

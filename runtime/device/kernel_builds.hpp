@@ -17,8 +17,10 @@ class Device;
 
 /// A source, and a literal for each of its run-time macros.
 struct SourceVariant {
+  using Macros = std::vector<std::pair<std::string, std::string>>;
+
   const KernelSource* source;
-  std::vector<std::pair<std::string, std::string>> macros = {};
+  Macros macros = {};
   std::optional<unsigned> axis = {};  ///< The dimension that is sliced, if it is not the last.
 
   std::string text() const;

@@ -8,24 +8,33 @@ namespace blas_test {
 
 std::string emulated_text() {
   return tensor_core_text(R"(
-    typedef struct { T a[4][4]; T b[4][2]; } Lane;
+    #define LANE_TERMS (16 / sizeof(T))
+    typedef struct { T a[2][LANE_TERMS]; T b[4][LANE_TERMS]; } Lane;
     #define WARP_MEMORY local Lane lanes[GROUP];
-    #define multiply_fragments(sums, rows, columns) emulate(lanes, sums, rows, columns)
-    void start_copy(local T* to, global const T* from, bool is_wanted) { *to = is_wanted ? *from : 0; }
-    void finish_copies(void) {}
+    #define multiply_band(sums, upper, lower, columns) emulate(lanes, sums, upper, lower, columns)
+    #define END_BATCH()
+    #define FINISH_BATCHES_BUT(few)
+    void start_copy(local T* to, global const T* from, uint elements, bool is_wanted) {
+      const bool is_aligned = ((size_t)to | (size_t)from) % (elements * sizeof(T)) == 0;
+      for (uint i = 0; i < elements; ++i) to[i] = !is_aligned ? NAN : is_wanted ? from[i] : 0;
+    }
 
-    void emulate(local Lane* lanes, T sums[4][4][4], T rows[4][4], T columns[4][2]) {
+    void emulate(local Lane* lanes, T sums[4][4], const T* upper, const T* lower,
+                 T columns[4][LANE_TERMS]) {
       const uint id = get_local_id(0);
-      for (uint i = 0; i < 16; ++i) lanes[id].a[i / 4][i % 4] = rows[i / 4][i % 4];
-      for (uint i = 0; i < 8; ++i) lanes[id].b[i / 2][i % 2] = columns[i / 2][i % 2];
+      for (uint term = 0; term < LANE_TERMS; ++term) {
+        lanes[id].a[0][term] = upper[term];
+        lanes[id].a[1][term] = lower[term];
+        for (uint i = 0; i < 4; ++i) lanes[id].b[i][term] = columns[i][term];
+      }
       barrier(CLK_LOCAL_MEM_FENCE);
       local const Lane* warp = lanes + id / 32 * 32;
-      for (uint i = 0; i < 64; ++i) {
+      for (uint i = 0; i < 16; ++i) {
         const uint row = id % 32 / 4 + (i % 4 >= 2 ? 8 : 0);
         const uint column = id % 4 * 2 + i % 2;
-        for (uint k = 0; k < 8; ++k) {
-          sums[i / 16][i / 4 % 4][i % 4] += warp[row % 8 * 4 + k % 4].a[i / 16][row / 8 + k / 4 * 2] *
-                                            warp[column * 4 + k % 4].b[i / 4 % 4][k / 4];
+        for (uint k = 0; k < 4 * LANE_TERMS; ++k) {
+          sums[i / 4][i % 4] += warp[row % 8 * 4 + k % 4].a[row / 8][k / 4] *
+                                warp[column * 4 + k % 4].b[i / 4][k / 4];
         }
       }
       barrier(CLK_LOCAL_MEM_FENCE);
@@ -41,10 +50,10 @@ TEST_CASE("the kernel for tensor cores passes the runtime's test, and covers eve
   Device& device = session.device();
   ProductKernels kernels(session, device, sizeof(float));
   TensorCores cores(session, device, kernels, emulated, sizeof(float));
-  REQUIRE(cores.is_usable());
 
-  // A band and a bit, in two layers; and sums that groups share.
-  for (const auto [rows, columns, depth, layers] : {ProductSize{1100, 130, 3, 2}, {5, 9, 1001}}) {
+  // A band and a bit, in two layers; and sums that groups share, in short runs and in long ones.
+  for (const auto [rows, columns, depth, layers] :
+       {ProductSize{1100, 130, 3, 2}, {5, 9, 1001}, {5, 12, 1004}}) {
     Modelled<float> left(rig, depth, rows * layers);
     Modelled<float> right(rig, columns, depth * layers);
     Modelled<float> result(rig, columns, rows * layers);
@@ -56,6 +65,7 @@ TEST_CASE("the kernel for tensor cores passes the runtime's test, and covers eve
                           StridedMatrix::packed(left.buffer.storage(), rows, depth),
                           StridedMatrix::packed(right.buffer.storage(), depth, columns),
                           layers};
+    REQUIRE(cores.try_to_prepare(product));
     ProductPlacement placement;
     REQUIRE(placement.try_to_hold(device, product, true));
     placement.record(device, cores.queue(product, placement.upload(device, product)));
@@ -72,6 +82,21 @@ TEST_CASE("the kernel for tensor cores passes the runtime's test, and covers eve
   }
 }
 
+Product transposing_product(Storage& storage, std::size_t element_size) {
+  const StridedMatrix square = StridedMatrix::packed(storage, 2, 2);
+  return {Product::Kind::Dense, element_size,       square, 0, 1,
+          square.transposed(),  square.transposed()};
+}
+
+TEST_CASE("the kernel for tensor cores passes the runtime's test with transposed doubles") {
+  Rig rig(gpu);
+  Session& session = rig.run.session();
+  ProductKernels kernels(session, session.device(), sizeof(double));
+  Modelled<double> square(rig, 2, 2);
+  CHECK(TensorCores(session, session.device(), kernels, emulated, sizeof(double))
+            .try_to_prepare(transposing_product(square.buffer.storage(), sizeof(double))));
+}
+
 TEST_CASE("tensor cores that give wrong sums are not used") {
   static constexpr KernelSource wrong{
       KernelSource::Kind::Library, "wrong", "",
@@ -79,8 +104,10 @@ TEST_CASE("tensor cores that give wrong sums are not used") {
   Rig rig(gpu);
   Session& session = rig.run.session();
   ProductKernels kernels(session, session.device(), sizeof(float));
+  Modelled<float> square(rig, 2, 2);
   const std::size_t launches = shim::counted("launches");
-  CHECK_FALSE(TensorCores(session, session.device(), kernels, wrong, sizeof(float)).is_usable());
+  CHECK_FALSE(TensorCores(session, session.device(), kernels, wrong, sizeof(float))
+                  .try_to_prepare(transposing_product(square.buffer.storage(), sizeof(float))));
   CHECK(shim::counted("launches") == launches + 1);
 }
 
