@@ -1,6 +1,9 @@
 // Gaussian elimination with partial pivoting.
 #include "panels.cl"
 
+// A GPU's work-item loads so many rows before it uses one, or it would wait for each.
+#define BATCH (SHARE == 1 ? 8 : 1)
+
 typedef struct {
   T size;
   int row;
@@ -50,17 +53,31 @@ KERNEL eliminate(global const T* restrict panel, global T* restrict next_panel,
 
   const Rows rows = own_rows(first, n);
   best = (Candidate){-1, n - 1};
-  for (int r = rows.begin + LINE; r < rows.end; r += DOWN) {
-    global const T* const row = panel + (r == top ? chosen : r == chosen ? top : r) * WIDTH;
-    const bool changes = r > top && pivot != 0;
-    const T factor = changes ? row[k] / pivot : 0;
-    FOR_OWN_COLUMNS(i, c, WIDTH) {
-      const T old = row[c];
-      next_panel[r * WIDTH + c] = !changes || c < k ? old
-                                  : c == k          ? factor
-                                                    : old - factor * upper[i];
+  for (int start = rows.begin + LINE; start < rows.end; start += BATCH * DOWN) {
+    T olds[BATCH][SHARE];
+    T leads[BATCH];
+    T besides[BATCH];
+#pragma unroll
+    for (int b = 0; b < BATCH; ++b) {
+      const int r = min(start + b * DOWN, rows.end - 1);
+      global const T* const row = panel + (r == top ? chosen : r == chosen ? top : r) * WIDTH;
+      FOR_OWN_COLUMNS(i, c, WIDTH) olds[b][i] = row[c];
+      leads[b] = row[max(k, 0)];
+      besides[b] = row[min(k + 1, width - 1)];
     }
-    if (r > top && k + 1 < width) offer(&best, fabs(row[k + 1] - factor * beside_pivot), r);
+#pragma unroll
+    for (int b = 0; b < BATCH; ++b) {
+      const int r = start + b * DOWN;
+      if (r >= rows.end) continue;
+      const bool changes = r > top && pivot != 0;
+      const T factor = changes ? leads[b] / pivot : 0;
+      FOR_OWN_COLUMNS(i, c, WIDTH) {
+        next_panel[r * WIDTH + c] = !changes || c < k ? olds[b][i]
+                                    : c == k          ? factor
+                                                      : olds[b][i] - factor * upper[i];
+      }
+      if (r > top && k + 1 < width) offer(&best, fabs(besides[b] - factor * beside_pivot), r);
+    }
   }
   agree_on(&best, found);
   if (ITEM == 0) {

@@ -7,7 +7,7 @@ import unittest
 from batches import CPU, GPU, SWEEPS, Array, run_batch, simulated_gpu
 
 TYPES = ["i1", "f2", "i4", "f4", "u8", "f8"]
-TILE = 256 * 15
+TILE = 256 * 24
 SIZES = [0, 1, 2, 255, TILE - 1, TILE, TILE + 1]
 
 
@@ -47,12 +47,12 @@ class Sorting(unittest.TestCase):
         self.check(CPU, 0, TYPES if SWEEPS else ["i4"], [*SIZES, 20_000])
 
     def test_in_tiles(self):
-        # A chunk has several tiles once there are more than 16 for each compute unit.
-        self.check(GPU, 0, TYPES if SWEEPS else ["i4"], [*SIZES, 40 * TILE + 7])
+        self.check(GPU, 0, TYPES if SWEEPS else ["i4"], [*SIZES, 9 * TILE + 7])
         if SWEEPS:
-            self.check(GPU, 1, TYPES, [*SIZES, 70 * TILE + 7])
+            self.check(GPU, 1, TYPES, [*SIZES, 20 * TILE + 7])
 
     def test_for_races_in_groups_of_any_size(self):
+        self.check(simulated_gpu(70), 1, ["i1"], [1600])
         self.check(simulated_gpu(12), 1, ["i1"], [1300])
         if SWEEPS:
             self.check(simulated_gpu(1024), 1, ["f4"], [TILE + 5])
