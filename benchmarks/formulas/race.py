@@ -15,6 +15,9 @@ import numpy as np
 import compiler_peers
 import numpy_peers
 
+# On a GPU, everyone queues so many calls back to back, which hides the host's own time.
+QUEUED_CALLS = 10
+
 
 def check(name, found, exact):
     # A near tie may go either way.
@@ -50,8 +53,7 @@ PEERS = {"NumPy": ("numpy", on_host), "Numba": ("numba", on_host),
 
 
 def seconds_of(call, wait):
-    # Calls that are queued back to back hide Python's own time.
-    count = 10 if wait else 1
+    count = QUEUED_CALLS if wait else 1
     start = time.perf_counter()
     for _ in range(count):
         result = call()
@@ -77,13 +79,14 @@ def main():
     for flag, array in zip("abc", inputs):
         command += [f"--{flag}", result.with_stem(flag)]
         np.save(command[-1], array)
-    print("cold =", cold_seconds([*command, "--rounds", "1"]))
-    times = subprocess.run([*command, "--rounds", str(1 + int(rounds))], stdout=subprocess.PIPE,
-                           check=True).stdout.split()
+    print("cold =", cold_seconds([*command, "--rounds", "1", "--calls", "1"]))
+    found = np.load(result)
+    calls = 1 if "NumPy" in peers else QUEUED_CALLS
+    times = subprocess.run([*command, "--rounds", str(1 + int(rounds)), "--calls", str(calls)],
+                           stdout=subprocess.PIPE, check=True).stdout.split()
     print("DEFG =", statistics.median(map(float, times[1:])))
 
     # At a GPU's sizes NumPy would run out of memory, so there the peers are the reference.
-    found = np.load(result)
     if "NumPy" in peers:
         check("DEFG", found, getattr(numpy_peers, case)(*(array.astype(float) for array in inputs)))
     for name in peers.split(","):

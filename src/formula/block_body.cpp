@@ -47,7 +47,8 @@ void print_block(const Schedule& schedule, Printer& printer) {
       },
       [&] {
         // The few elements at a border are not worth more code.
-        if (schedule.lanes * schedule.rows > 1) printer.reduction_lanes = printer.jam = 1;
+        if (schedule.lanes * schedule.rows > 1)
+          printer.reduction_lanes = printer.jam = printer.batch = 1;
         print_one_by_one(schedule, std::min<std::size_t>(loops.size(), 2), schedule.stores,
                          printer);
       });

@@ -1,5 +1,6 @@
 #include "formula/costs.hpp"
 
+#include <bit>
 #include <map>
 
 #include "formula/patterns.hpp"
@@ -51,12 +52,13 @@ std::size_t traffic_of(const ir::Compute& compute, const ir::Plan& plan) {
 }
 
 int unrolling_for(const std::vector<Term>& values, const Term& index) {
-  constexpr int passes = 4;
-  const bool is_small = cost_of(values) * passes <= most_item_cost / 2;
+  constexpr std::size_t most_passes = 8;
+  const std::size_t fitting = most_item_cost / 2 / std::max<std::size_t>(cost_of(values), 1);
   const auto is_inner_loop = [&](const Term& term) {
     return term.as<Term::Reduce>() != nullptr && term.uses(index);
   };
-  return is_small && !ir::any_term(values, is_inner_loop) ? passes : 1;
+  if (ir::any_term(values, is_inner_loop)) return 1;
+  return static_cast<int>(std::bit_floor(std::clamp<std::size_t>(fitting, 1, most_passes)));
 }
 
 double work_of(const Schedule& schedule) {

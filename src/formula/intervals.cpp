@@ -77,4 +77,13 @@ bool lie_apart(const std::vector<Term>& first, const std::vector<Term>& second,
   return false;
 }
 
+std::optional<Term> length_of(const Term& from, const Term& to, const Ranges& loops) {
+  if (to.calls("min")) {
+    std::optional<Term> first = length_of(from, to[0], loops);
+    if (first) return first;
+  }
+  const std::optional<Interval> lengths = interval_of(to - from + 1, loops);
+  return lengths ? std::optional(lengths->high) : std::nullopt;
+}
+
 }  // namespace defg::formula

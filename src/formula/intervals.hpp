@@ -19,5 +19,7 @@ std::optional<Interval> interval_of(const Term& term, const Ranges& ranges);
 /// Whether the two lists of subscripts never name the same element.
 bool lie_apart(const std::vector<Term>& first, const std::vector<Term>& second,
                const Ranges& ranges);
+/// The most values that an index with these bounds can take, if the host can tell.
+std::optional<Term> length_of(const Term& from, const Term& to, const Ranges& loops);
 
 }  // namespace defg::formula

@@ -82,8 +82,10 @@ KernelBody print_for_teams(const Schedule& schedule, const Grid& grid, Printer& 
   if (schedule.takes_rows) {
     const ir::IndexRange& row = schedule.parallel[0];
     printer.branch(exists, [&] {
-      printer.loop({row.index, row.from + member, row.to}, size, store,
-                   unrolling_for(values_of(schedule.stores), row.index));
+      printer.for_team_size(size, [&](const Term& step) {
+        printer.loop({row.index, row.from + member, row.to}, step, store,
+                     unrolling_for(values_of(schedule.stores), row.index));
+      });
     });
   } else {
     printer.branch(ir::both(ir::operation(ir::Op::Equal, {member, ir::integer_term(0)}), exists),

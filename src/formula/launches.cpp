@@ -13,6 +13,8 @@ namespace {
 KernelBody print_body(const ir::Compute& compute, const Schedule& schedule, Printer& printer) {
   printer.reduction_lanes = schedule.reduction_lanes;
   printer.jam = schedule.jam;
+  printer.batch = schedule.batch;
+  printer.shares_any_reduction = compute.joins_chunks;
   if (compute.repetition) return print_steps_body(schedule, *compute.repetition, printer);
   if (schedule.reduction_tile) return print_tiled_body(schedule, printer);
   if (schedule.own_totals != Schedule::Totals::Global) return print_scatter_body(schedule, printer);

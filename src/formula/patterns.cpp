@@ -34,8 +34,11 @@ bool runs_along_memory(const Term& reduction) {
     return term.as<Term::Load>() != nullptr && is_contiguous(term, index) &&
            (term.indexes().size() > 1 || reduction[3].indexes().size() == 1);
   };
-  return balance > 0 && ir::any_term({reduction[3]}, is_own) &&
-         !ir::gives_index(reduction.as<Term::Reduce>()->reduction);
+  return balance > 0 && ir::any_term({reduction[3]}, is_own);
+}
+
+bool suits_reduction_lanes(const Term& reduction) {
+  return runs_along_memory(reduction) && !ir::gives_index(reduction.as<Term::Reduce>()->reduction);
 }
 
 bool has_only_numbers(const std::vector<Term>& terms, const Term& index) {

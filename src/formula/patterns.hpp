@@ -9,6 +9,8 @@ namespace defg::formula {
 bool is_contiguous(const Term& load, const Term& index);
 /// Whether lanes or work-items can share the reduction, and then read neighbouring elements.
 bool runs_along_memory(const Term& reduction);
+/// Whether a CPU can make it in vectors.
+bool suits_reduction_lanes(const Term& reduction);
 /// Whether each term that uses the index is a single number, and so can become a vector.
 bool has_only_numbers(const std::vector<Term>& terms, const Term& index);
 /// Whether several values of the index would share loads in the reductions inside `values`.

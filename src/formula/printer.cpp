@@ -141,6 +141,20 @@ Term Printer::declare(const std::string& name, const Term& like, const Term& ini
   return local;
 }
 
+Term Printer::declare(const std::string& name, const ir::Type& type) {
+  const std::string variable = signature_.fresh(name);
+  line(fmt::format("{} {};", type.name(), variable));
+  return local_term(variable, type);
+}
+
+void Printer::assign_all(const std::vector<Term>& locals, const std::vector<Term>& values) {
+  compute(values);
+  std::vector<Term> copies;
+  copies.reserve(values.size());
+  for (const Term& value : values) copies.push_back(declare("next", value, value));
+  for (std::size_t place = 0; place < locals.size(); ++place) assign(locals[place], copies[place]);
+}
+
 void Printer::assign(const Term& local, const Term& value) {
   const Code code = print(value);
   line(fmt::format("{} = {};", print(local).text, code.text));

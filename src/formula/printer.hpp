@@ -55,7 +55,11 @@ class Printer {
   void loop(const ir::IndexRange& range, const Term& step, const std::function<void()>& body,
             int unrolling = 1);
   void define(const Term& index, const Term& value);
+  /// A variable with no value yet.
+  Term declare(const std::string& name, const ir::Type& type);
   void assign(const Term& local, const Term& value);
+  /// Computes all the values, and then assigns them.
+  void assign_all(const std::vector<Term>& locals, const std::vector<Term>& values);
   /// An element of an array that the kernel declares.
   Term cell_of(const std::string& array, const Term& index, const ir::Type& type);
   ir::Plan& plan() const { return plan_; }
@@ -63,6 +67,9 @@ class Printer {
 
   /// Computes the reductions that the values always need. A team shares the outermost.
   void compute(const std::vector<Term>& values, const std::optional<Team>& team = {});
+  /// Prints `body(size)`, with a copy for a team that is a whole group. Its long loops gain by a
+  /// constant step, since their loads then differ only by an offset.
+  void for_team_size(const Term& size, const std::function<void(const Term&)>& body);
   /// Computes all the values, and then stores them.
   void store(const std::vector<Store>& stores);
 
@@ -71,7 +78,9 @@ class Printer {
   std::optional<Lanes> lanes;
   int reduction_lanes = 1;
   int jam = 1;
-  std::optional<WorkGroup> group;  ///< While all its work-items take the same path.
+  int batch = 1;
+  bool shares_any_reduction = false;  ///< Or a team shares only those along memory.
+  std::optional<WorkGroup> group;     ///< While all its work-items take the same path.
 
  private:
   struct Code {
@@ -136,11 +145,16 @@ class Printer {
   /// One pass of the loop, for this value of its index.
   void update(const std::vector<Total>& totals, const Term& index);
   bool try_to_jam(const std::vector<Total>& totals, const ir::IndexRange& range);
+  bool try_to_batch(const std::vector<Total>& totals, const ir::IndexRange& range);
   void accumulate(const std::vector<Total>& totals, const ir::IndexRange& range, const Term& step);
   void accumulate_in_blocks(const std::vector<Total>& totals, const ir::IndexRange& range,
                             const Term& step);
   void accumulate_in_lanes(const std::vector<Total>& totals, const ir::IndexRange& range);
-  void combine_team(const std::vector<Total>& totals, const Team& sharing);
+
+  // In printer_teams.cpp.
+  /// Gives each member the totals of the whole team, whose members took turns along the range.
+  void combine_team(const std::vector<Total>& totals, const ir::IndexRange& range,
+                    const Team& sharing);
 
   // In printer_staging.cpp.
   bool try_to_stage(const std::vector<Total>& totals, const ir::IndexRange& range);

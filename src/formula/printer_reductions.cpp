@@ -24,6 +24,16 @@ void add_invariants(const Term& term, const Term& index, std::unordered_set<Term
   }
 }
 
+/// Adds the loads that `term` always needs, and that differ by pass and by work-item.
+void add_own_loads(const Term& term, const Term& index, std::unordered_set<Term>& seen,
+                   std::vector<Term>& found) {
+  if (!term.uses(index) || !seen.insert(term).second) return;
+  if (term.as<Term::Load>() != nullptr && term.indexes().size() > 1) return found.push_back(term);
+  for (std::size_t operand = 0; operand < term.operands().size(); ++operand) {
+    if (term.always_needs(operand)) add_own_loads(term[operand], index, seen, found);
+  }
+}
+
 bool holds(const Term& outer, const Term& inner) {
   return ir::any_term({outer}, [&](const Term& term) { return term == inner; });
 }
@@ -73,23 +83,24 @@ void Printer::reduce(const std::vector<Term>& reductions, const std::optional<Te
   const std::optional<WorkGroup> outer = group;
   if (group && group->sharers_of(reductions[0][1] + reductions[0][2]) < group->sharers_of(index))
     group.reset();
+  const bool is_along_memory = std::ranges::any_of(reductions, runs_along_memory);
+  const bool is_shared = sharing && (is_along_memory || shares_any_reduction);
+  const Term first = is_shared ? range.from + sharing->member : range.from;
   std::vector<Total> totals;
   std::vector<Term> values;
   std::vector<Term> invariants;
   std::unordered_set<Term> seen;
   for (const Term& reduction : reductions) {
     const Term& value = values.emplace_back(ir::substituted(reduction[3], {{reduction[0], index}}));
-    totals.push_back(
-        start_total(reduction.as<Term::Reduce>()->reduction, value, range.from, reduction));
+    totals.push_back(start_total(reduction.as<Term::Reduce>()->reduction, value, first, reduction));
     add_invariants(value, index, seen, invariants);
   }
   prepare(values);
-  const bool can_be_shared =
-      std::ranges::any_of(reductions, runs_along_memory) &&
-      std::ranges::none_of(totals, [](const Total& total) { return total.best.has_value(); });
+  const bool suits_lanes = is_along_memory && std::ranges::none_of(totals, [](const Total& total) {
+                             return total.best.has_value();
+                           });
   const std::int64_t length =
       ir::count_of(ir::range_of(reductions[0])).integer().value_or(INT64_MAX);
-  const bool is_shared = sharing && can_be_shared;
   // An empty range vouches for no subscript inside it.
   const bool is_safe = invariants.empty() || (length > 0 && length < INT64_MAX);
   branch(is_safe ? ir::integer_term(1, ir::truth_type)
@@ -98,9 +109,10 @@ void Printer::reduce(const std::vector<Term>& reductions, const std::optional<Te
            reduce_all(invariants);
            for (const Term& invariant : invariants) settle(invariant);
            if (is_shared) {
-             accumulate_in_blocks(totals, {index, range.from + sharing->member, range.to},
-                                  sharing->size);
-           } else if (!lanes && reduction_lanes > 1 && length >= reduction_lanes && can_be_shared &&
+             for_team_size(sharing->size, [&](const Term& size) {
+               accumulate_in_blocks(totals, {index, first, range.to}, size);
+             });
+           } else if (!lanes && reduction_lanes > 1 && length >= reduction_lanes && suits_lanes &&
                       has_only_numbers(values, index)) {
              accumulate_in_lanes(totals, range);
            } else if (length <= block_length) {
@@ -110,7 +122,7 @@ void Printer::reduce(const std::vector<Term>& reductions, const std::optional<Te
            }
          });
   group = outer;
-  if (is_shared) combine_team(totals, *sharing);
+  if (is_shared) combine_team(totals, range, *sharing);
   for (std::size_t place = 0; place < reductions.size(); ++place)
     scopes_.back()[reductions[place]] = print(totals[place].result);
 }
@@ -167,9 +179,42 @@ bool Printer::try_to_jam(const std::vector<Total>& totals, const ir::IndexRange&
   return true;
 }
 
+// A GPU's compiler would unroll the loop too, but would then wait for each load in turn.
+bool Printer::try_to_batch(const std::vector<Total>& totals, const ir::IndexRange& range) {
+  constexpr std::size_t most_cost = 30;
+  const std::vector<Term> values = values_in(totals);
+  std::vector<Term> loads;
+  std::unordered_set<Term> seen;
+  for (const Term& value : values) add_own_loads(value, range.index, seen, loads);
+  if (batch == 1 || loads.empty() || cost_of(values) > most_cost ||
+      ir::has_term<Term::Reduce>(values))
+    return false;
+  const Term step = ir::integer_term(batch);
+  const Term end =
+      settle(range.from + ir::operation(ir::Op::Divide, {ir::count_of(range), step}) * step);
+  loop({range.index, range.from, end - batch}, step, [&] {
+    const auto in_pass = [&](const Term& term, std::int64_t pass) {
+      return ir::substituted(term, {{range.index, range.index + pass}});
+    };
+    for (std::int64_t pass = 0; pass < batch; ++pass) {
+      for (const Term& load : loads) settle(in_pass(load, pass));
+    }
+    for (std::int64_t pass = 0; pass < batch; ++pass) {
+      std::vector<Total> own = totals;
+      for (Total& total : own) total.value = in_pass(total.value, pass);
+      prepare(values_in(own));
+      update(own, range.index + pass);
+    }
+  });
+  loop({range.index, end, range.to}, ir::integer_term(1), [&] { update(totals, range.index); });
+  return true;
+}
+
 void Printer::accumulate(const std::vector<Total>& totals, const ir::IndexRange& range,
                          const Term& step) {
-  if (step.integer() == 1 && (try_to_jam(totals, range) || try_to_stage(totals, range))) return;
+  if (step.integer() == 1 &&
+      (try_to_jam(totals, range) || try_to_stage(totals, range) || try_to_batch(totals, range)))
+    return;
   const bool is_in_team = !lanes && step.integer() != 1;
   const auto pass = [&] { update(totals, range.index); };
   loop(range, step, pass, is_in_team ? unrolling_for(values_in(totals), range.index) : 1);
@@ -233,32 +278,6 @@ void Printer::accumulate_in_lanes(const std::vector<Total>& totals, const ir::In
   const int outer_lanes = std::exchange(reduction_lanes, 1);
   accumulate(totals, {range.index, end, range.to}, ir::integer_term(1));
   reduction_lanes = outer_lanes;
-}
-
-void Printer::combine_team(const std::vector<Total>& totals, const Team& sharing) {
-  const std::string gap = signature_.fresh("gap");
-  const std::string member = print(sharing.member).text;
-  std::vector<std::string> arrays;
-  const auto cell = [&](std::size_t place, const std::string& offset) {
-    return local_term(fmt::format("{}[get_local_id(0){}]", arrays[place], offset),
-                      totals[place].result.type());
-  };
-  for (const Total& total : totals) {
-    arrays.push_back(declare_local("shared", total.result.type(), Schedule::team_group));
-    assign(cell(arrays.size() - 1, ""), total.result);
-  }
-  block(fmt::format("for (int {0} = {1} / 2; {0} > 0; {0} /= 2)", gap, print(sharing.size).text),
-        [&] {
-          barrier();
-          block(fmt::format("if ({} < {})", member, gap), [&] {
-            for (std::size_t place = 0; place < totals.size(); ++place)
-              assign(cell(place, ""), ir::combined(totals[place].reduction, cell(place, ""),
-                                                   cell(place, " + " + gap)));
-          });
-        });
-  barrier();
-  for (std::size_t place = 0; place < totals.size(); ++place)
-    assign(totals[place].result, cell(place, " - " + member));
 }
 
 }  // namespace defg::formula

@@ -1,11 +1,13 @@
 #include "formula/reductions.hpp"
 
+#include "formula/intervals.hpp"
 #include "formula/patterns.hpp"
 
 namespace defg::formula {
 namespace {
 
 constexpr std::int64_t longest_unsplit = 1024;
+constexpr std::int64_t terms_in_chunk = 4096;
 
 struct Hoistable {
   Term reduction;
@@ -75,6 +77,7 @@ class Splitter {
     for (std::size_t index = 0; index < groups.size(); ++index)
       add_first_stage(groups[index], chunks[index], stages, totals);
     ir::Compute last = compute_;
+    last.joins_chunks = true;
     change_terms(last, [&](const Term& term) { return ir::substituted(term, totals); });
     stages.add(std::move(last));
     const bool is_certain = compute_.loops.empty() || most_chunks.integer();
@@ -93,16 +96,17 @@ class Splitter {
   Term count_chunks(const std::vector<Term>& group) {
     // Several work-items or lanes share a chunk that lies along memory.
     const bool is_shared = std::ranges::any_of(group, runs_along_memory);
-    const std::int64_t wanted_results = is_shared ? 1 << 12 : 1 << 16;
-    const std::int64_t shortest = is_shared ? 1024 : 64;
+    const std::int64_t wanted_results = is_shared                ? 1 << 12
+                                        : compute_.loops.empty() ? 1 << 16
+                                                                 : 1 << 18;
+    const Term shortest = is_shared ? ir::integer_term(terms_in_chunk) : shortest_chunk(group);
     ir::Expr share = ir::host_integer(wanted_results);
     for (const ir::IndexRange& loop : compute_.loops)
       share =
           ir::host_operation(ir::Op::Divide, share,
                              ir::to_host(ir::greatest(ir::count_of(loop), ir::integer_term(1))));
     const Term length = ir::count_of(ir::range_of(group[0]));
-    const Term most =
-        ir::operation(ir::Op::Divide, {length + (shortest - 1), ir::integer_term(shortest)});
+    const Term most = ir::operation(ir::Op::Divide, {length + (shortest - 1), shortest});
     Term count = ir::least(ir::from_host(share, out_.plan), most);
     if (std::ranges::any_of(group, [&](const Term& each) { return runs_down_table(each); })) {
       // A device holds whole rows, so only bands of them can stream. Their results cost little.
@@ -112,6 +116,23 @@ class Splitter {
       count = ir::greatest(count, ir::least(bands, ir::integer_term(most_bands)));
     }
     return out_.hold(name_ + ".chunks", ir::to_host(ir::greatest(count, ir::integer_term(1))));
+  }
+
+  /// For one work-item. Passes that have long loops of their own need fewer companions.
+  Term shortest_chunk(const std::vector<Term>& group) const {
+    constexpr std::int64_t usual = 64;
+    const Ranges ranges = all_ranges(compute_);
+    Term longest_pass = ir::integer_term(terms_in_chunk / usual);
+    for (const Term& reduction : group) {
+      ir::for_each_term({reduction[3]}, [&](const Term& term) {
+        if (term.as<Term::Reduce>() == nullptr || !term.uses(reduction[0])) return;
+        longest_pass =
+            ir::greatest(longest_pass, length_of(term[1], term[2], ranges).value_or(longest_pass));
+      });
+    }
+    return ir::greatest(
+        ir::operation(ir::Op::Divide, {ir::integer_term(terms_in_chunk), longest_pass}),
+        ir::integer_term(1));
   }
 
   /// Whether each result has its own column of some buffer, whose last size the reduction walks.

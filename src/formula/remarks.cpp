@@ -57,7 +57,7 @@ std::string describe(const Schedule& schedule, ir::KernelTarget target, std::siz
     parts.emplace_back("work-items share each reduction, and combine it in local memory");
   if (schedule.lanes == 1 && schedule.reduction_lanes > 1 &&
       ir::any_term(values_of(schedule.stores), [](const Term& term) {
-        return term.as<Term::Reduce>() != nullptr && runs_along_memory(term);
+        return term.as<Term::Reduce>() != nullptr && suits_reduction_lanes(term);
       }))
     parts.push_back(fmt::format("reductions in vectors of {}", schedule.reduction_lanes));
   if (schedule.jam > 1)

@@ -53,7 +53,7 @@ bool suits_lanes(const std::vector<Store>& stores, const Term& index) {
   const auto is_unfit = [&](const Term& term) {
     return term.as<Term::Reduce>() != nullptr &&
            (term[1].uses(index) || term[2].uses(index) ||
-            (!may_gather && runs_along_memory(term) && ir::any_term({term}, gathers)));
+            (!may_gather && suits_reduction_lanes(term) && ir::any_term({term}, gathers)));
   };
   return std::ranges::all_of(stores,
                              [&](const Store& store) {
@@ -93,23 +93,13 @@ bool is_shorter(const ir::IndexRange& range, int count) {
   return ir::count_of(range).integer().value_or(count) < count;
 }
 
-/// The most values that its index can take, if the host can tell.
-std::optional<Term> length_of(const Term& from, const Term& to, const Ranges& loops) {
-  if (to.calls("min")) {
-    std::optional<Term> first = length_of(from, to[0], loops);
-    if (first) return first;
-  }
-  const std::optional<Interval> lengths = interval_of(to - from + 1, loops);
-  return lengths ? std::optional(lengths->high) : std::nullopt;
-}
-
 std::optional<Term> team_for(const ir::Compute& compute, Output& out) {
   for (const Term& reduction : outer_reductions(values_of(compute.stores))) {
     const std::optional<Term> length = length_of(reduction[1], reduction[2], compute.loops);
-    if (!length || !runs_along_memory(reduction)) continue;
+    if (!length || !(compute.joins_chunks || runs_along_memory(reduction))) continue;
     // Each work-item should have several terms to itself.
     ir::Expr size = ir::host_integer(1);
-    for (const int team : {8, 32, Schedule::team_group}) {
+    for (const int team : {8, 32, 128, Schedule::team_group}) {
       const ir::Expr is_long = ir::host_operation(ir::Op::GreaterEqual, ir::to_host(*length),
                                                   ir::host_integer(std::int64_t{8} * team));
       size = ir::host_operation(ir::Op::Choose, {is_long, ir::host_integer(team), size});
@@ -158,6 +148,7 @@ Schedule plain_schedule(const ir::Compute& formula, ir::KernelTarget target, Out
   schedule.takes_rows = reduced_row_of(formula, out.plan).has_value();
   if (std::ranges::any_of(outer_reductions(values_of(formula.stores)), can_jam))
     schedule.jam = is_cpu ? 4 : 16;
+  if (!is_cpu) schedule.batch = 8;
   if (is_cpu || !(schedule.team = team_for(formula, out))) choose_block(schedule, formula, is_cpu);
   return schedule;
 }

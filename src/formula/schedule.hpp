@@ -36,10 +36,18 @@ struct StepTile {
 
   /// Of the core and its halo.
   int extent(std::size_t axis) const { return axes[axis].core + 2 * steps * axes[axis].radius; }
+  bool has_group() const { return axes.front().group > 1; }
+  /// The cells that one step from the tile's rim may read before or after it. Only a GPU steps
+  /// there, since all its work-items run alike.
+  int padding() const {
+    return has_group() ? axes[0].radius + (axes.size() > 1 ? axes[1].radius * extent(0) : 0) : 0;
+  }
+  /// In local memory, for one buffer and one step.
+  int cells() const { return extent(0) * (axes.size() > 1 ? extent(1) : 1) + 2 * padding(); }
 };
 
 struct Schedule {
-  static constexpr int team_group = 128;  ///< Work-items in a group of teams.
+  static constexpr int team_group = 256;  ///< Work-items in a group of teams.
   static constexpr int spread_group = 256;
   static constexpr int scatter_block = 1 << 14;  ///< Values that share one copy of the totals.
 
@@ -57,6 +65,8 @@ struct Schedule {
   int jam = 1;
   /// So many work-items share the reductions of each element.
   std::optional<Term> team = {};
+  /// So many passes of a work-item's own reduction start their loads before any is used.
+  int batch = 1;
   /// A work-item or a team reduces one row, and then runs through the first loop itself.
   bool takes_rows = false;
   /// Where a scatter gathers its values first.

@@ -8,6 +8,7 @@ namespace {
 
 constexpr int widest_radius = 16;
 constexpr int gpu_group = 256;
+constexpr int most_own_cells = 16;  // In the registers of a GPU's work-item.
 
 class AxisReader {
  public:
@@ -55,17 +56,17 @@ std::vector<Candidate> candidates_for(const ir::Compute& compute, const StepTile
        is_flat ? std::vector{4096, 2048, 1024, 512} : std::vector{256, 128, 64, 32}) {
     for (const int height : is_flat ? std::vector{1} : std::vector{64, 32, 16, 8}) {
       Candidate made{stencil, width * height};
-      std::size_t bytes = cell_bytes;
       for (std::size_t index = 0; index < stencil.axes.size(); ++index) {
         StepTile::Axis& axis = made.tile.axes[index];
         const int computed = index == 0 ? width : height;
-        // A row is loaded at one go, so its width includes the first step's halo.
-        axis.core = computed - 2 * axis.radius * (stencil.steps - (index == 0 ? 0 : 1));
+        // A CPU loads the outermost rows, but makes no step on them.
+        axis.core = computed - 2 * axis.radius * (stencil.steps - (is_cpu && index > 0 ? 1 : 0));
         if (!is_cpu) axis.group = index == 0 ? std::min(width, gpu_group) : gpu_group / width;
         made.yield *= std::max(axis.core, 0) / static_cast<double>(computed);
-        bytes *= static_cast<std::size_t>(made.tile.extent(index));
       }
-      if (made.yield > 0 && bytes <= capacity) candidates.push_back(std::move(made));
+      if (made.yield > 0 && cell_bytes * static_cast<std::size_t>(made.tile.cells()) <= capacity &&
+          (is_cpu || made.cells <= gpu_group * most_own_cells))
+        candidates.push_back(std::move(made));
     }
   }
   std::ranges::stable_sort(candidates, std::greater{}, &Candidate::yield);
@@ -126,26 +127,22 @@ std::vector<Schedule> step_schedules(const ir::Compute& compute, const Schedule&
     return candidates_for(compute, stencil, is_cpu, capacity, plan);
   };
   const std::vector<Candidate> small = tiles_within(most_local_bytes);
-  std::vector<Candidate> chosen{small.front()};
+  // A CPU's local memory is its cache, and most GPUs have 48 KiB or more.
+  std::vector chosen{tiles_within((is_cpu ? 160 : 47) << 10).front(), small.front()};
   if (is_cpu) {
-    constexpr std::size_t cache_bytes = 160 << 10;  // A CPU's local memory is its cache.
-    chosen.insert(chosen.begin(), tiles_within(cache_bytes).front());
     chosen.push_back(std::ranges::min(
         small, {}, [](const Candidate& candidate) { return candidate.tile.axes.back().core; }));
-    const auto are_alike = [](const Candidate& a, const Candidate& b) {
-      return a.cells == b.cells && a.tile.axes[0].core == b.tile.axes[0].core;
-    };
-    chosen.erase(std::unique(chosen.begin(), chosen.end(), are_alike), chosen.end());
-  } else if (small.size() > 1) {
-    chosen.push_back(small[1]);
   }
+  const auto are_alike = [](const Candidate& a, const Candidate& b) {
+    return a.cells == b.cells && a.tile.axes[0].core == b.tile.axes[0].core;
+  };
+  chosen.erase(std::unique(chosen.begin(), chosen.end(), are_alike), chosen.end());
 
   std::vector<Schedule> schedules;
   for (const auto& [tile, cells, yield] : chosen) {
     Schedule& schedule = schedules.emplace_back(single);
-    int items = 1;
-    for (const StepTile::Axis& axis : tile.axes) items *= axis.group;
-    if (!is_cpu) schedule.rows = std::min(schedule.rows, cells / items);
+    const int items = is_cpu ? 1 : gpu_group;
+    if (!is_cpu && tile.axes.size() > 1) schedule.rows = cells / items;
     schedule.step_tile = tile;
     schedule.cost = static_cast<double>(cells) / items;
   }

@@ -133,6 +133,8 @@ struct Compute {
   /// None is made until all values have been read.
   std::vector<Store> stores = {};
   std::optional<Repetition> repetition = {};
+  /// Its reductions run over the results of chunks. Those are few, and still in a cache.
+  bool joins_chunks = false;
   // The host's part.
   Block before;
   Block after;

@@ -80,7 +80,8 @@ class Runner:
         log.unlink(missing_ok=True)
         if configuration.uses_oclgrind:  # It lacks some intrinsics that its optimiser makes.
             command = ["oclgrind", "--check-api", "--data-races", "--max-errors", "1000000",
-                       "--build-options", "-cl-opt-disable", "--log", log, *command]
+                       "--local-mem-size", "49152", "--build-options", "-cl-opt-disable",
+                       "--log", log, *command]
         if configuration.ranks:
             command = [LAUNCH_RANKS, str(configuration.ranks), *command]
         try:
