@@ -2,7 +2,6 @@
 
 #include <fmt/core.h>
 
-#include "formula/costs.hpp"
 #include "formula/reduction_tiles.hpp"
 
 namespace defg::formula {
@@ -70,26 +69,34 @@ KernelBody print_for_teams(const Schedule& schedule, const Grid& grid, Printer& 
   const Term count = grid.block_count();
   const Term member = printer.new_index("member");
   const Term team = printer.new_index("team");
-  printer.define(member, ir::operation(ir::Op::Remainder, {id_term("get_global_id", 0), size}));
-  printer.define(team, ir::operation(ir::Op::Divide, {id_term("get_global_id", 0), size}));
+  // The most common size is spared a long division.
+  const Term whole = ir::integer_term(Schedule::team_group);
+  const Term is_whole = ir::operation(ir::Op::Equal, {size, whole});
+  const Term id = id_term("get_global_id", 0);
+  printer.define(member, ir::choice(is_whole, id_term("get_local_id", 0),
+                                    ir::operation(ir::Op::Remainder, {id, size})));
+  printer.define(team, ir::choice(is_whole, id_term("get_group_id", 0),
+                                  ir::operation(ir::Op::Divide, {id, size})));
   // Spare teams repeat the last element, since all must reach the barriers.
   grid.define(ir::least(team, count - 1), printer);
   printer.compute(
       schedule.takes_rows ? all_reductions(schedule.stores) : values_of(schedule.stores),
       Printer::Team{member, size});
   const Term exists = ir::operation(ir::Op::Less, {team, count});
-  const auto store = [&] { printer.store(schedule.stores); };
   if (schedule.takes_rows) {
     const ir::IndexRange& row = schedule.parallel[0];
+    const auto store = [&](const Term& index) {
+      printer.store(substituted(schedule.stores, {{row.index, index}}));
+    };
+    const std::vector<Term> values = values_of(schedule.stores);
     printer.branch(exists, [&] {
       printer.for_team_size(size, [&](const Term& step) {
-        printer.loop({row.index, row.from + member, row.to}, step, store,
-                     unrolling_for(values_of(schedule.stores), row.index));
+        printer.overlapped_loop({row.index, row.from + member, row.to}, step, values, store);
       });
     });
   } else {
     printer.branch(ir::both(ir::operation(ir::Op::Equal, {member, ir::integer_term(0)}), exists),
-                   store);
+                   [&] { printer.store(schedule.stores); });
   }
   return {{rounded_up_quotient(count * size, Schedule::team_group) *
            ir::integer_term(Schedule::team_group)},

@@ -54,6 +54,10 @@ class Printer {
               const std::function<void()>& otherwise = {});
   void loop(const ir::IndexRange& range, const Term& step, const std::function<void()>& body,
             int unrolling = 1);
+  /// Calls `pass(index)` for a loop that computes these values. Cheap passes go in batches.
+  void overlapped_loop(const ir::IndexRange& range, const Term& step,
+                       const std::vector<Term>& values,
+                       const std::function<void(const Term&)>& pass);
   void define(const Term& index, const Term& value);
   /// A variable with no value yet.
   Term declare(const std::string& name, const ir::Type& type);
@@ -105,6 +109,9 @@ class Printer {
   };
 
   bool varies(const Term& term) const { return lanes && term.uses(lanes->index); }
+  bool is_known(const Term& term) const {
+    return std::ranges::any_of(scopes_, [&](const auto& scope) { return scope.contains(term); });
+  }
   std::string type_text(const Term& term) const;
   /// Notes which terms are needed more than once.
   void prepare(const std::vector<Term>& roots);
@@ -145,7 +152,6 @@ class Printer {
   /// One pass of the loop, for this value of its index.
   void update(const std::vector<Total>& totals, const Term& index);
   bool try_to_jam(const std::vector<Total>& totals, const ir::IndexRange& range);
-  bool try_to_batch(const std::vector<Total>& totals, const ir::IndexRange& range);
   void accumulate(const std::vector<Total>& totals, const ir::IndexRange& range, const Term& step);
   void accumulate_in_blocks(const std::vector<Total>& totals, const ir::IndexRange& range,
                             const Term& step);

@@ -1,7 +1,4 @@
 // The loops of reductions.
-#include <fmt/core.h>
-
-#include "formula/costs.hpp"
 #include "formula/patterns.hpp"
 #include "formula/printer.hpp"
 
@@ -24,16 +21,6 @@ void add_invariants(const Term& term, const Term& index, std::unordered_set<Term
   }
 }
 
-/// Adds the loads that `term` always needs, and that differ by pass and by work-item.
-void add_own_loads(const Term& term, const Term& index, std::unordered_set<Term>& seen,
-                   std::vector<Term>& found) {
-  if (!term.uses(index) || !seen.insert(term).second) return;
-  if (term.as<Term::Load>() != nullptr && term.indexes().size() > 1) return found.push_back(term);
-  for (std::size_t operand = 0; operand < term.operands().size(); ++operand) {
-    if (term.always_needs(operand)) add_own_loads(term[operand], index, seen, found);
-  }
-}
-
 bool holds(const Term& outer, const Term& inner) {
   return ir::any_term({outer}, [&](const Term& term) { return term == inner; });
 }
@@ -48,8 +35,7 @@ void Printer::compute(const std::vector<Term>& values, const std::optional<Team>
 void Printer::reduce_all(const std::vector<Term>& roots, const std::optional<Team>& sharing) {
   std::vector<Term> pending = outer_reductions(roots);
   std::erase_if(pending, [&](const Term& term) {
-    return varies(term[1]) || varies(term[2]) ||
-           std::ranges::any_of(scopes_, [&](const auto& scope) { return scope.contains(term); });
+    return varies(term[1]) || varies(term[2]) || is_known(term);
   });
   std::ranges::stable_sort(pending, {}, &Term::size);
   while (!pending.empty()) {
@@ -179,45 +165,15 @@ bool Printer::try_to_jam(const std::vector<Total>& totals, const ir::IndexRange&
   return true;
 }
 
-// A GPU's compiler would unroll the loop too, but would then wait for each load in turn.
-bool Printer::try_to_batch(const std::vector<Total>& totals, const ir::IndexRange& range) {
-  constexpr std::size_t most_cost = 30;
-  const std::vector<Term> values = values_in(totals);
-  std::vector<Term> loads;
-  std::unordered_set<Term> seen;
-  for (const Term& value : values) add_own_loads(value, range.index, seen, loads);
-  if (batch == 1 || loads.empty() || cost_of(values) > most_cost ||
-      ir::has_term<Term::Reduce>(values))
-    return false;
-  const Term step = ir::integer_term(batch);
-  const Term end =
-      settle(range.from + ir::operation(ir::Op::Divide, {ir::count_of(range), step}) * step);
-  loop({range.index, range.from, end - batch}, step, [&] {
-    const auto in_pass = [&](const Term& term, std::int64_t pass) {
-      return ir::substituted(term, {{range.index, range.index + pass}});
-    };
-    for (std::int64_t pass = 0; pass < batch; ++pass) {
-      for (const Term& load : loads) settle(in_pass(load, pass));
-    }
-    for (std::int64_t pass = 0; pass < batch; ++pass) {
-      std::vector<Total> own = totals;
-      for (Total& total : own) total.value = in_pass(total.value, pass);
-      prepare(values_in(own));
-      update(own, range.index + pass);
-    }
-  });
-  loop({range.index, end, range.to}, ir::integer_term(1), [&] { update(totals, range.index); });
-  return true;
-}
-
 void Printer::accumulate(const std::vector<Total>& totals, const ir::IndexRange& range,
                          const Term& step) {
-  if (step.integer() == 1 &&
-      (try_to_jam(totals, range) || try_to_stage(totals, range) || try_to_batch(totals, range)))
-    return;
-  const bool is_in_team = !lanes && step.integer() != 1;
-  const auto pass = [&] { update(totals, range.index); };
-  loop(range, step, pass, is_in_team ? unrolling_for(values_in(totals), range.index) : 1);
+  if (step.integer() == 1 && (try_to_jam(totals, range) || try_to_stage(totals, range))) return;
+  overlapped_loop(range, step, values_in(totals), [&](const Term& index) {
+    std::vector<Total> own = totals;
+    for (Total& total : own) total.value = ir::substituted(total.value, {{range.index, index}});
+    if (index != range.index) prepare(values_in(own));
+    update(own, index);
+  });
 }
 
 void Printer::accumulate_in_blocks(const std::vector<Total>& totals, const ir::IndexRange& range,

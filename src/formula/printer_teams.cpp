@@ -33,41 +33,53 @@ void Printer::for_team_size(const Term& size, const std::function<void(const Ter
 
 void Printer::combine_team(const std::vector<Total>& totals, const ir::IndexRange& range,
                            const Team& sharing) {
-  const std::string gap = signature_.fresh("gap");
   const std::string member = print(sharing.member).text;
+  const std::string gap = signature_.fresh("gap");
+  std::vector<Term> variables;
+  for (const Total& total : totals) {
+    variables.push_back(total.result);
+    if (total.best) variables.push_back(*total.best);
+  }
   std::unordered_map<Term, std::string> arrays;
-  const auto cell = [&](const Term& variable, const std::string& offset = "") {
+  for (const Term& variable : variables)
+    arrays[variable] = declare_local("shared", variable.type(), Schedule::team_group);
+  const auto cell = [&](const Term& variable, const std::string& offset) {
     return local_term(fmt::format("{}[get_local_id(0){}]", arrays.at(variable), offset),
                       variable.type());
   };
-  const auto publish = [&](const Term& variable) {
-    arrays[variable] = declare_local("shared", variable.type(), Schedule::team_group);
-    assign(cell(variable), variable);
+  const auto publish = [&] {
+    for (const Term& variable : variables) assign(cell(variable, ""), variable);
   };
-  for (const Total& total : totals) {
-    publish(total.result);
-    if (total.best) publish(*total.best);
-  }
-
-  const auto combine = [&](const Total& total) {
-    const Term own = cell(total.result);
+  const auto take_in = [&](const Total& total) {
     const Term other = cell(total.result, " + " + gap);
-    if (!total.best) return assign(own, ir::combined(total.reduction, own, other));
-    const Term own_best = cell(*total.best);
+    if (!total.best)
+      return assign(total.result, ir::combined(total.reduction, total.result, other));
     const Term other_best = cell(*total.best, " + " + gap);
     const Term has_values =
         ir::operation(ir::Op::LessEqual, {total.first + local_term(gap), range.to});
-    branch(ir::both(has_values, beats(total.reduction, other_best, other, own_best, own)), [&] {
-      assign(own, other);
-      assign(own_best, other_best);
+    branch(
+        ir::both(has_values, beats(total.reduction, other_best, other, *total.best, total.result)),
+        [&] {
+          assign(total.result, other);
+          assign(*total.best, other_best);
+        });
+  };
+  // The first `width` members each take in the totals of every `width`th of the first `count`.
+  const auto gather = [&](const Term& width, const Term& count) {
+    barrier();
+    branch(ir::operation(ir::Op::Less, {sharing.member, width}), [&] {
+      block(fmt::format("for (int {0} = {1}; {0} < (int){2}; {0} += {1})", gap, print(width).text,
+                        print(count).text),
+            [&] { std::ranges::for_each(totals, take_in); });
+      publish();
     });
   };
-  block(fmt::format("for (int {0} = {1} / 2; {0} > 0; {0} /= 2)", gap, print(sharing.size).text),
-        [&] {
-          barrier();
-          block(fmt::format("if ({} < {})", member, gap),
-                [&] { std::ranges::for_each(totals, combine); });
-        });
+
+  // Two wide levels leave most of a GPU's warps nothing to do, where a binary tree keeps all busy.
+  constexpr int first_width = 16;
+  publish();
+  gather(ir::integer_term(first_width), sharing.size);
+  gather(ir::integer_term(1), ir::least(sharing.size, ir::integer_term(first_width)));
   barrier();
   for (const Total& total : totals) assign(total.result, cell(total.result, " - " + member));
 }

@@ -7,7 +7,7 @@ import unittest
 from batches import CPU, GPU, SWEEPS, Array, run_batch, simulated_gpu
 
 TYPES = ["i1", "f2", "i4", "f4", "u8", "f8"]
-TILE = 256 * 24
+TILE = 256 * 16
 SIZES = [0, 1, 2, 255, TILE - 1, TILE, TILE + 1]
 
 
