@@ -100,17 +100,24 @@ void KernelBuilds::compile(const cl::Program& program, const SourceVariant& vari
 
 cl::Program KernelBuilds::build_from_text(const SourceVariant& variant) const {
   const std::string text = variant.text();
-  cl::Program program(device_.context(), text);
-  try {
-    compile(program, variant);
-  } catch (const cl::Error& error) {
-    std::string log = program.getBuildInfo<CL_PROGRAM_BUILD_LOG>(device_.handle());
-    log.erase(log.find_last_not_of(" \n") + 1);
-    fail(fmt::format("'{}' does not build on {}{}: {}\n{}", variant.source->path,
-                     device_.info().name, variant.values_text(), describe(error),
-                     with_true_lines(log, text)));
+  constexpr int most_attempts = 8;
+  for (int attempt = 1;; ++attempt) {
+    cl::Program program(device_.context(), text);
+    try {
+      compile(program, variant);
+      return program;
+    } catch (const cl::Error& error) {
+      std::string log = program.getBuildInfo<CL_PROGRAM_BUILD_LOG>(device_.handle());
+      // PoCL 5 fails with no diagnostic when another process replaces the same file in its cache.
+      const bool lost_race = device_.info().is_pocl() && error.err() == CL_BUILD_PROGRAM_FAILURE &&
+                             log.find("error") == std::string::npos;
+      if (lost_race && attempt < most_attempts) continue;
+      log.erase(log.find_last_not_of(" \n") + 1);
+      fail(fmt::format("'{}' does not build on {}{}: {}\n{}", variant.source->path,
+                       device_.info().name, variant.values_text(), describe(error),
+                       with_true_lines(log, text)));
+    }
   }
-  return program;
 }
 
 cl::Program KernelBuilds::build_through_cache(const SourceVariant& variant) const {

@@ -2,6 +2,8 @@
 #include <unistd.h>
 
 #include <algorithm>
+#include <atomic>
+#include <string>
 #include <type_traits>
 
 #include "disguise.hpp"
@@ -199,7 +201,10 @@ cl_int clBuildProgram(cl_program program, cl_uint number, const cl_device_id* de
   if (const char* const hold = std::getenv("SHIM_HOLD_BUILDS")) {
     while (access(hold, F_OK) == 0) usleep(10'000);
   }
-  return PASS(clBuildProgram, program, number, devices, options, notify, data);
+  const cl_int status = PASS(clBuildProgram, program, number, devices, options, notify, data);
+  static std::atomic<int> attempts = 0;
+  const char* const lost = std::getenv("SHIM_LOST_BUILDS");
+  return lost != nullptr && attempts++ < std::stoi(lost) ? CL_BUILD_PROGRAM_FAILURE : status;
 }
 
 cl_kernel clCreateKernel(cl_program program, const char* name, cl_int* status) {

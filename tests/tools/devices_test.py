@@ -36,6 +36,12 @@ class Devices(Workspace):
         self.assertIn("cannot be used, as its platform has OpenCL 1.1",
                       self.refusal(PROGRAM, SHIM_DEFECT="old-platform", **TWO_DEVICES))
 
+    def test_a_build_that_pocl_drops_is_tried_again_but_not_for_ever(self):
+        setting = {**TWO_DEVICES, "DEFG_DEVICES": "portable"}
+        self.assertEqual(self.call(PROGRAM, SHIM_LOST_BUILDS="3", **setting).stdout,
+                         self.call(PROGRAM, **setting).stdout)
+        self.assertIn("does not build", self.refusal(PROGRAM, SHIM_LOST_BUILDS="1000", **setting))
+
     def test_narrow_addresses_limit_the_memory(self):
         line = self.pocl_lines(SHIM_ADDRESS_BITS="32")[0]
         self.assertRegex(line, r", (([0-3](\.\d+)?|4(\.0+)?) GiB|[\d.]+ MiB), 32-bit addresses")
