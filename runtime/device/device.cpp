@@ -1,5 +1,6 @@
 #include "device/device.hpp"
 
+#include <tuple>
 #include <utility>
 
 namespace defg::rt {
@@ -8,6 +9,10 @@ namespace {
 /// A driver and a display need some of the memory that the device reports.
 std::size_t usable_memory(const DeviceInfo& info, const Settings& settings) {
   return std::min(info.memory - info.memory / 16, settings.device_memory.value_or(SIZE_MAX));
+}
+
+bool needs_times(const Settings& settings) {
+  return settings.tune || settings.is_timed;
 }
 
 cl::Context context_for(const cl::Device& device, const Settings& settings) {
@@ -24,10 +29,11 @@ Device::Device(std::size_t index, cl::Device handle, DeviceInfo info, const Sett
       info_(std::move(info)),
       settings_(settings),
       recorder_(recorder),
+      is_profiling_(recorder != nullptr || needs_times(settings)),
       context_(context_for(handle_, settings)),
-      queue_(make_queue()),
-      upload_queue_(make_queue()),
-      download_queue_(make_queue()),
+      queue_(make_queue(is_profiling_)),
+      upload_queue_(make_queue(is_profiling_)),
+      download_queue_(make_queue(is_profiling_)),
       memory_(index, usable_memory(info_, settings), [this] { finish(); }),
       pinned_(context_, queue_, info_.largest_allocation, !info_.shares_host_memory) {}
 
@@ -35,10 +41,18 @@ Device::~Device() {
   drain();
 }
 
-cl::CommandQueue Device::make_queue() const {
-  const bool keeps_times = recorder_ != nullptr || settings_.tune || settings_.is_timed;
+cl::CommandQueue Device::make_queue(bool is_profiling) const {
   return {context_, handle_,
-          keeps_times ? cl::QueueProperties::Profiling : cl::QueueProperties::None};
+          is_profiling ? cl::QueueProperties::Profiling : cl::QueueProperties::None};
+}
+
+void Device::prepare_queues(bool is_recorded) {
+  const bool is_wanted = is_recorded || needs_times(settings_);
+  if (is_wanted == is_profiling_) return;
+  std::tuple fresh{make_queue(is_wanted), make_queue(is_wanted), make_queue(is_wanted)};
+  drain();
+  std::tie(queue_, upload_queue_, download_queue_) = std::move(fresh);
+  is_profiling_ = is_wanted;
 }
 
 void Device::record(const cl::CommandQueue& queue, const Work& work, const cl::Event& done,

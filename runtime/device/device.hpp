@@ -50,6 +50,8 @@ class Device {
   bool is_zero_copy() const { return info_.shares_host_memory && settings_.zero_copy; }
 
   bool is_recorded() const { return recorder_ != nullptr && !recorder_->is_full(); }
+  /// Between runs. A queue that keeps times is slower, even if nobody asks for them.
+  void prepare_queues(bool is_recorded);
   /// Tells the profile, if there is one, of a command. Given `since`, it stands for all after that.
   void record(const cl::CommandQueue& queue, const Work& work, const cl::Event& done,
               const cl::Event& since = {});
@@ -117,7 +119,7 @@ class Device {
  private:
   static constexpr std::size_t first_backlog = 8;
 
-  cl::CommandQueue make_queue() const;
+  cl::CommandQueue make_queue(bool is_profiling) const;
   cl_int try_to_finish(const cl::CommandQueue& queue) const noexcept;
 
   std::size_t index_;
@@ -125,6 +127,7 @@ class Device {
   DeviceInfo info_;
   const Settings& settings_;
   Recorder* recorder_;
+  bool is_profiling_;
   cl::Context context_;
   cl::CommandQueue queue_;
   cl::CommandQueue upload_queue_;

@@ -290,6 +290,13 @@ void Session::limit_backlog() {
   for (Device* const device : in_use_) device->limit_backlog();
 }
 
+void Session::prepare_queues(bool is_recorded) {
+  // Another thread may be rehearsing on the rest.
+  for (Device* const device : in_use_) {
+    if (chosen()[device->index()].is_leader) device->prepare_queues(is_recorded);
+  }
+}
+
 std::vector<cl::Event> Session::fences() const {
   std::vector<cl::Event> fences;
   for (Device* const device : in_use_) fences.push_back(device->last_fence());

@@ -81,6 +81,8 @@ class Session {
   void flush();
   void throttle();
   void limit_backlog();
+  /// That of the leaders, for a profile that has paused or is about to go on.
+  void prepare_queues(bool is_recorded);
   /// The `last_fence` of each device in use.
   std::vector<cl::Event> fences() const;
   void finish();

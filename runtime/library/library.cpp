@@ -71,6 +71,8 @@ void Library::perform(std::size_t index,
   is_running_ = true;
   Call call(run_, instance.residents);
   try {
+    if (const Recorder* const recorder = run_.session().recorder(); recorder && recorder->is_full())
+      run_.session().prepare_queues(false);
     run_.start();
     statements(call, instance.body);
     run_.finish();

@@ -91,8 +91,10 @@ void Run::record_site(const char* text) {
 }
 
 std::string Run::take_profile() {
+  if (session_->recorder() == nullptr)
+    fail("there is no profile, since the program's options ask for none");
+  session_->prepare_queues(true);
   recorder_ = session_->recorder();
-  if (recorder_ == nullptr) fail("there is no profile, since the program's options ask for none");
   return recorder_->take_profile();
 }
 
