@@ -2,6 +2,7 @@
 #include "floyd_warshall.defg.hpp"
 #include "harness/contest.hpp"
 #include "harness/problems.hpp"
+#include "harness/threads.hpp"
 #include "plain_host.hpp"
 
 namespace {
@@ -15,15 +16,27 @@ Matrix random_weights(std::size_t n) {
   return weights;
 }
 
+/// The other rows share a block of pivots, which then stays in the cores' caches.
 Matrix reference_distances(Matrix distances, std::size_t n) {
-  for (std::size_t pivot = 0; pivot < n; ++pivot) {
-    for (std::size_t from = 0; from < n; ++from) {
-      const double to_pivot = distances[from * n + pivot];
-      for (std::size_t to = 0; to < n; ++to) {
-        double& distance = distances[from * n + to];
-        distance = std::min(distance, to_pivot + distances[pivot * n + to]);
-      }
+  const auto relax = [&](std::size_t from, std::size_t pivot) {
+    const double to_pivot = distances[from * n + pivot];
+    for (std::size_t to = 0; to < n; ++to) {
+      double& distance = distances[from * n + to];
+      distance = std::min(distance, to_pivot + distances[pivot * n + to]);
     }
+  };
+  constexpr std::size_t block = 16;
+  for (std::size_t first = 0; first < n; first += block) {
+    const std::size_t last = std::min(first + block, n);
+    for (std::size_t pivot = first; pivot < last; ++pivot) {
+      for (std::size_t from = first; from < last; ++from) relax(from, pivot);
+    }
+    bench::on_all_cores(n, [&](std::size_t /*core*/, std::size_t begin, std::size_t end) {
+      for (std::size_t from = begin; from < end; ++from) {
+        if (from >= first && from < last) continue;
+        for (std::size_t pivot = first; pivot < last; ++pivot) relax(from, pivot);
+      }
+    });
   }
   return distances;
 }

@@ -43,21 +43,24 @@ void run(const bench::Flags& flags) {
   std::vector<std::uint32_t> distances;
   for (int round = 0; round < flags.all_rounds(); ++round) {
     const auto source = random.below<std::size_t>(graph.ids.size());
-    timings.start();
-    const std::vector<std::uint32_t> answer = dijkstra(graph, source);
-    timings.stop("dijkstra");
-    const auto stop_and_verify = [&](const char* who, std::span<const std::uint32_t> result) {
+    // Each follows a run of Dijkstra's, so that both find the device and the caches as cold.
+    const auto take_turn = [&](const char* who, const auto& find_distances) {
+      timings.start();
+      const std::vector<std::uint32_t> answer = dijkstra(graph, source);
+      timings.stop("dijkstra");
+      timings.start();
+      const std::span<const std::uint32_t> result = find_distances();
       timings.stop(who);
       bench::verify(who, result, answer);
     };
-    timings.start();
-    program.run({.source = source,
-                 .N = graph.vertex_count(),
-                 .graph = {graph.offsets, graph.targets, graph.weights, graph.ids},
-                 .distances = distances});
-    stop_and_verify("defg", distances);
-    timings.start();
-    stop_and_verify("plain", plain.run(source));
+    take_turn("defg", [&] {
+      program.run({.source = source,
+                   .N = graph.vertex_count(),
+                   .graph = {graph.offsets, graph.targets, graph.weights, graph.ids},
+                   .distances = distances});
+      return std::span(distances);
+    });
+    take_turn("plain", [&] { return std::span(plain.run(source)); });
   }
   bench::print_devices();
   timings.print_medians(flags.warmups());

@@ -5,6 +5,7 @@
 #include <atomic>
 #include <cstring>
 #include <numeric>
+#include <optional>
 
 #include "base/sizes.hpp"
 #include "base/worker_pool.hpp"
@@ -12,6 +13,28 @@
 #include "library/refusal.hpp"
 
 namespace defg::rt {
+namespace {
+
+/// The first index from `begin` up to `end` that `is_wrong`, sought on all cores.
+template <class Predicate>
+std::optional<std::size_t> first_wrong(std::size_t begin, std::size_t end,
+                                       const Predicate& is_wrong) {
+  constexpr std::size_t block = std::size_t{1} << 18;
+  std::atomic<bool> has_any = false;
+  WorkerPool::run(divide_up(end, block), [&](std::size_t number) {
+    // Unlike a search, a count is vectorized.
+    unsigned count = 0;
+    const std::size_t last = std::min((number + 1) * block, end);
+    for (std::size_t index = std::max(number * block, begin); index < last; ++index)
+      count += is_wrong(index) ? 1U : 0U;
+    if (count > 0) has_any = true;
+  });
+  if (!has_any) return std::nullopt;
+  while (!is_wrong(begin)) ++begin;
+  return begin;
+}
+
+}  // namespace
 
 struct SparseArgument::Rows {
   const char* name;
@@ -32,25 +55,19 @@ struct SparseArgument::Rows {
   void check_structure(Int row_count, Int column_count) const {
     check_length("offsets", offsets.size(), row_count + 1, "one more than the rows");
     if (offsets[0] != 0) refuse("offsets", fmt::format("must start at 0, not {}", offsets[0]));
-    if (const auto fall = std::ranges::is_sorted_until(offsets); fall != offsets.end()) {
-      refuse("offsets", fmt::format("falls from {} to {} at element {}", fall[-1], *fall,
-                                    fall - offsets.begin()));
+    const auto falls = [&](std::size_t at) { return offsets[at] < offsets[at - 1]; };
+    if (const auto at = first_wrong(1, offsets.size(), falls)) {
+      refuse("offsets",
+             fmt::format("falls from {} to {} at element {}", offsets[*at - 1], offsets[*at], *at));
     }
     check_length("columns", columns.size(), offsets.back(), "the last offset");
-    const auto is_stray = [limit = to<std::uint32_t>(column_count)](std::int32_t column) {
-      return static_cast<std::uint32_t>(column) >= limit;
+    const auto is_stray = [&, limit = to<std::uint32_t>(column_count)](std::size_t at) {
+      return static_cast<std::uint32_t>(columns[at]) >= limit;
     };
-    constexpr std::size_t block = std::size_t{1} << 19;
-    std::atomic<std::ptrdiff_t> strays = 0;
-    WorkerPool::run(divide_up(columns.size(), block), [&](std::size_t index) {
-      const std::span rest = columns.subspan(index * block);
-      // Unlike a search, a count is vectorized.
-      strays += std::ranges::count_if(rest.first(std::min(block, rest.size())), is_stray);
-    });
-    if (strays == 0) return;
-    const auto stray = std::ranges::find_if(columns, is_stray);
-    refuse("columns", fmt::format("has {} at element {}, but there are {} columns", *stray,
-                                  stray - columns.begin(), column_count.value));
+    if (const auto at = first_wrong(0, columns.size(), is_stray)) {
+      refuse("columns", fmt::format("has {} at element {}, but there are {} columns", columns[*at],
+                                    *at, column_count.value));
+    }
   }
 
   /// Calls `visit(row, column, entry)` for each entry of the turned matrix.
@@ -119,8 +136,9 @@ void SparseArgument::check(const SparseBuffer& buffer) const {
     given.check_length("values", values_.length_, columns_.length_, "the last offset");
   if (ids_.is_given()) given.check_length("ids", ids_.length_, row_count, "one for each row");
   const std::span ids(static_cast<const std::uint64_t*>(ids_.data_), ids_.length_);
-  if (const auto id = std::ranges::adjacent_find(ids, std::greater_equal()); id != ids.end())
-    given.refuse("ids", fmt::format("must increase, but {} follows {}", id[1], id[0]));
+  const auto stalls = [&](std::size_t at) { return ids[at] <= ids[at - 1]; };
+  if (const auto at = first_wrong(1, ids.size(), stalls))
+    given.refuse("ids", fmt::format("must increase, but {} follows {}", ids[*at], ids[*at - 1]));
   if (!orientation_.is_mirrored || columns_.length_ <= INT32_MAX / 2) return;
   std::size_t count = 0;
   given.for_each_turned(orientation_, [&](std::size_t, std::size_t, std::size_t) { ++count; });

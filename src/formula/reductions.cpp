@@ -98,7 +98,7 @@ class Splitter {
     const bool is_shared = std::ranges::any_of(group, runs_along_memory);
     const std::int64_t wanted_results = is_shared                ? 1 << 12
                                         : compute_.loops.empty() ? 1 << 16
-                                                                 : 1 << 18;
+                                                                 : 1 << 17;
     const Term shortest = is_shared ? ir::integer_term(terms_in_chunk) : shortest_chunk(group);
     ir::Expr share = ir::host_integer(wanted_results);
     for (const ir::IndexRange& loop : compute_.loops)

@@ -43,7 +43,7 @@ def second_device(runner: Runner) -> Iterator[Row]:
         runner.skip("a second, slower device: it needs two that differ")
         return
     size = runner.size(7000, quick=500)
-    image = runner.scratch / "picture.npy"
+    image = runner.scratch / "picture.pgm"
     run_command(runner.command("test_picture", {"width": size, "height": size, "picture": image}))
     sobel = runner.command("sobel", {"image": image, "result": runner.scratch / "edges.npy"})
     yield from beside_one_device(runner, f"sobel, {size}²", sobel, pair)
