@@ -31,7 +31,8 @@ constexpr KernelSource tf32_source = ptx_source("-DTF32");
 constexpr KernelSource small_fp64_source = ptx_source("-DFP64_8X8X4");
 constexpr KernelSource large_fp64_source = ptx_source("-DFP64_16X8X8");
 
-/// Whether each run along its rows is whole and aligned.
+/// Whether each run along its rows is whole and aligned. That lasts when `queue_dense` cuts the
+/// sums, since it cuts them at multiples of 64.
 bool has_long_runs(const StridedMatrix& matrix, const OperandMemory& memory, std::size_t layers) {
   return matrix.column_step == 1 &&
          std::ranges::all_of(std::array{matrix.offset - memory.first, matrix.columns,

@@ -29,12 +29,13 @@ Box layers_of(const Box& box, std::size_t first, std::size_t count) {
 
 /// Calls `enqueue` with both boxes, and again with their parts if the driver wrongly refuses them.
 template <class Enqueue>
-void in_accepted_parts(const Box& one, const Box& other, const Enqueue& enqueue) {
+void in_accepted_parts(const Box& one, const Box& other, const Enqueue& enqueue,
+                       bool has_last_gap = false) {
   try {
     enqueue(one, other);
   } catch (const cl::Error& error) {
     // NVIDIA's driver wants the buffer to hold the gap after the last row or plane too.
-    const bool lacks_last_gap = error.err() == CL_INVALID_VALUE;
+    const bool lacks_last_gap = !has_last_gap && error.err() == CL_INVALID_VALUE;
     // PoCL's test finds an overlap between some boxes that are only close for their size.
     const bool is_close = error.err() == CL_MEM_COPY_OVERLAP;
     if (one.is_contiguous() || (!lacks_last_gap && !is_close)) throw;
@@ -43,7 +44,7 @@ void in_accepted_parts(const Box& one, const Box& other, const Enqueue& enqueue)
     // The larger part comes last, since a profile times only that.
     in_accepted_parts(layers_of(one, cut, layers - cut), layers_of(other, cut, layers - cut),
                       enqueue);
-    in_accepted_parts(layers_of(one, 0, cut), layers_of(other, 0, cut), enqueue);
+    in_accepted_parts(layers_of(one, 0, cut), layers_of(other, 0, cut), enqueue, true);
   }
 }
 

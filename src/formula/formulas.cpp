@@ -1,6 +1,5 @@
 #include "formula/formulas.hpp"
 
-#include "formula/approximations.hpp"
 #include "formula/contractions.hpp"
 #include "formula/fusion.hpp"
 #include "formula/in_place.hpp"
@@ -39,7 +38,6 @@ std::vector<WrittenUnit> write_kernels(ir::Plan& plan, bool optimizes) {
   run(move_out_host_statements);
   run(scatter_into_totals);
   if (optimizes) {
-    run(expand_slow_functions);
     batch_repeated_steps(plan.body, plan);
     run(hoist_reductions);
     run(split_long_reductions);

@@ -11,7 +11,8 @@ Term is_within(const Term& low, const Term& high, const ir::IndexRange& range) {
 }  // namespace
 
 bool StepRegisters::suits(const Schedule& schedule) {
-  // A function of the user's might never return from a spoilt cell.
+  // A spoilt cell may hold any value of its type. No subscript's proof assumes more, but a function
+  // of the user's might never return.
   const auto calls_user = [](const Term& term) {
     return term.as<Term::Call>() != nullptr && term.as<Term::Call>()->function;
   };
