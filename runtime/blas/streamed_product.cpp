@@ -110,6 +110,30 @@ ProductSize StreamedProduct::block_that_fits() const {
   return block;
 }
 
+std::array<StreamedProduct::Slot*, 5> StreamedProduct::slots() {
+  return {&left_.slots[0], &left_.slots[1], &right_.slots[0], &right_.slots[1], &result_};
+}
+
+std::optional<Box> StreamedProduct::box_for_bus(const StridedMatrix& matrix,
+                                                std::size_t layers) const {
+  const StridedMatrix lines = matrix.is_row_major() ? matrix : matrix.transposed();
+  if (distinct_layers(matrix, layers) > 1 || lines.column_step != 1 ||
+      (lines.rows > 1 && lines.row_step < lines.columns))
+    return std::nullopt;
+  const std::size_t size = product_.element_size;
+  const Box box = lines.is_packed() ? Box::of(lines.hull(1, size))
+                                    : Box::of(lines.block(0, 0, 0, 1, lines.columns).hull(1, size))
+                                          .stacked(lines.rows, lines.row_step * size);
+  return matrix.storage->can_move_packed(device_.device(), box) ? std::optional(box) : std::nullopt;
+}
+
+cl::Event StreamedProduct::fence() const {
+  cl::Event passed;
+  device_.device().queue().enqueueMarkerWithWaitList(nullptr, &passed);
+  device_.device().queue().flush();
+  return passed;
+}
+
 void StreamedProduct::provide(Slot& slot, const StridedMatrix& largest, std::size_t layers) {
   const std::size_t size = element_count(largest, layers) * product_.element_size;
   slot.source = {};
@@ -126,13 +150,21 @@ void StreamedProduct::start(const Product& product) {
   for (Slot& slot : left_.slots) provide(slot, first.left, first.layers);
   for (Slot& slot : right_.slots) provide(slot, first.right, first.layers);
   provide(result_, first.result, first.layers);
+  for (const StridedMatrix* matrix : {&product.left, &product.right, &product.result}) {
+    if (matrix->storage != nullptr) matrix->storage->pin_if_worthwhile();
+  }
+  before_last_block_ = fence();
 }
 
-StridedMatrix StreamedProduct::load(Slot& slot, const StridedMatrix& source,
-                                    std::size_t layers) const {
+StridedMatrix StreamedProduct::load(Slot& slot, const StridedMatrix& source, std::size_t layers,
+                                    const cl::Event& after) {
   const StridedMatrix packed = packed_like(source, *slot.storage);
-  slot.storage->pin_if_worthwhile();
-  copy_on_host(source, packed, layers, product_.element_size);
+  if (const std::optional<Box> box = box_for_bus(source, layers)) {
+    source.storage->upload_packed(device_.device(), *box, *slot.storage, after);
+  } else {
+    slot.storage->pin_if_worthwhile();
+    copy_on_host(source, packed, layers, product_.element_size);
+  }
   slot.source = source;
   slot.layers = layers;
   return packed;
@@ -148,40 +180,57 @@ StridedMatrix StreamedProduct::load(SlotPair& pair, const StridedMatrix& source,
     return packed_like(source, *slot.storage);
   }
   pair.last_used = 1 - pair.last_used;
-  return load(pair.slots.at(pair.last_used), source, layers);
+  return load(pair.slots.at(pair.last_used), source, layers, before_last_block_);
 }
 
 void StreamedProduct::queue_next_block() {
   const ProductBlock block = (*blocks_)[next_++];
   Product part = product_.block(block);
+  Device& device = device_.device();
+  device.memory().begin_statement();
+  for (Slot* slot : slots()) slot->storage->keep_on(device);
   part.left = load(left_, part.left, part.layers);
   part.right = load(right_, part.right, part.layers);
-  finish();
-  if (block.start.term == 0 && part.kept != 0) load(result_, part.result, part.layers);
+  store_result();
+  before_last_block_ = fence();
+  if (block.start.term == 0 && part.kept != 0)
+    load(result_, part.result, part.layers, before_last_block_);
   result_.source = part.result;
   result_.layers = part.layers;
   part.result = packed_like(part.result, *result_.storage);
 
   const std::array idle{left_.slots.at(1 - left_.last_used).storage.get(),
                         right_.slots.at(1 - right_.last_used).storage.get()};
-  Device& device = device_.device();
   if (!device_.try_to_hold(part, false, idle)) {
     fail(fmt::format("not even the smallest block of this product fits in the {} that {} may use",
                      bytes_text(device.memory().limit()), device.info().name));
   }
   device_.upload(part);
   device_.queue(part);
-  has_finished_part_ = block.start.term + block.size.depth == product_.size().depth;
-  if (has_finished_part_)
-    result_.storage->start_download(part.result.hull(part.layers, part.element_size));
+  if (block.start.term + block.size.depth == product_.size().depth) {
+    const std::optional<Box> box = box_for_bus(result_.source, result_.layers);
+    has_finished_part_ = !box;
+    if (box) {
+      result_.source.storage->download_packed(device, *result_.storage, *box);
+    } else {
+      result_.storage->start_download(part.result.hull(part.layers, part.element_size));
+    }
+  }
   device.queue().flush();
 }
 
-void StreamedProduct::finish() {
+void StreamedProduct::store_result() {
   if (!std::exchange(has_finished_part_, false)) return;
   copy_on_host(packed_like(result_.source, *result_.storage), result_.source, result_.layers,
                product_.element_size);
   result_.storage->pin_if_worthwhile();
+}
+
+void StreamedProduct::finish() {
+  store_result();
+  before_last_block_ = {};
+  // Or they would be downloaded when their room is wanted.
+  for (Slot* slot : slots()) slot->storage->clear();
 }
 
 }  // namespace defg::rt

@@ -6,8 +6,9 @@
 
 namespace defg::rt {
 
-/// Takes a product that does not fit through one device, block by block. The host packs each
-/// block's operands into buffers of their own, since a block's rows lie far apart.
+/// Takes a product that does not fit through one device, block by block. A block's rows lie far
+/// apart, so its operands are packed into buffers of their own: by the bus if they are in pinned
+/// memory, and otherwise by the host.
 class StreamedProduct {
  public:
   StreamedProduct(Session& session, DeviceProducts& device) : session_(session), device_(device) {}
@@ -33,9 +34,15 @@ class StreamedProduct {
   };
 
   ProductSize block_that_fits() const;
+  std::array<Slot*, 5> slots();
+  /// Empty unless the bus can pack it.
+  std::optional<Box> box_for_bus(const StridedMatrix& matrix, std::size_t layers) const;
+  cl::Event fence() const;
+  void store_result();
   void provide(Slot& slot, const StridedMatrix& largest, std::size_t layers);
   /// Returns the packed matrix.
-  StridedMatrix load(Slot& slot, const StridedMatrix& source, std::size_t layers) const;
+  StridedMatrix load(Slot& slot, const StridedMatrix& source, std::size_t layers,
+                     const cl::Event& after);
   StridedMatrix load(SlotPair& pair, const StridedMatrix& source, std::size_t layers);
 
   Session& session_;
@@ -46,6 +53,7 @@ class StreamedProduct {
   SlotPair left_;
   SlotPair right_;
   Slot result_;
+  cl::Event before_last_block_;  ///< Once it has passed, the idle slots are free.
   bool has_finished_part_ = false;
 };
 

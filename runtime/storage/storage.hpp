@@ -106,6 +106,13 @@ class Storage final : public Evictable {
   void forget_copy_in(Place place);
   void forget_copies_on_devices();
 
+  // Between a box of the host's memory and the start of `packed`, on a device that has room for it.
+  /// Whether the bus can reach the box where it is. Either way its bytes count towards pinning.
+  bool can_move_packed(Device& device, const Box& box);
+  /// Overlaps what is queued behind `after`, which must not use `packed`.
+  void upload_packed(Device& device, const Box& box, Storage& packed, const cl::Event& after);
+  void download_packed(Device& device, Storage& packed, const Box& box);
+
   // For a caller that queues transfers itself. The record counts them as made from here on.
   /// What the device lacks of `region`, made ready on the host or as the pattern. Unless the device
   /// `keeps` them, they go to memory of the caller's.

@@ -255,4 +255,28 @@ TEST_CASE("with room for a quarter of a product, its factors cross the bus a few
   CHECK(count_during_product(rig, side, side, side, "upload_bytes") <= 4 * bytes);
 }
 
+TEST_CASE("once its operands are pinned, the bus packs the blocks of a product that does not fit") {
+  constexpr std::size_t side = 520;
+  test::Way way{"slow", {"0", side * side * sizeof(float)}, test::discrete.variables};
+  way.variables.emplace("SHIM_SLOW", "1");
+  Rig rig(way);
+  Modelled<float> left(rig, side, side);
+  Modelled<float> right(rig, side, side);
+  Modelled<float> result(rig, side, side);
+  const Values step =
+      Values{side, side, left.expected} * Values{side, side, right.expected}.transposed();
+  // The first product replaces the result, and the rest add to it.
+  for (int round = 1; round <= 5; ++round) {
+    const Matrix sum(result.buffer);
+    const double kept = round == 1 ? 0 : 1;
+    rig.blas.assign(sum,
+                    {{kept, {sum}}, {1, {Matrix(left.buffer), Matrix(right.buffer).transposed()}}});
+    for (std::size_t cell = 0; cell < step.cells.size(); ++cell)
+      result.expected[cell] = kept * result.expected[cell] + step.cells[cell];
+    result.check(100);
+  }
+  for (Modelled<float>* matrix : {&left, &right, &result})
+    CHECK(rig.run.session().device().pinned().contains(matrix->buffer.storage().host_data()));
+}
+
 }  // namespace blas_test
