@@ -13,6 +13,17 @@
 namespace defg::rt {
 namespace {
 
+/// CUDA's loader ends each name in OCL_ICD_FILENAMES in place. That would leave only the first
+/// driver to a child process, or to the loader in a PyOpenCL wheel.
+std::vector<cl::Platform> find_platforms() {
+  char* const names = std::getenv("OCL_ICD_FILENAMES");
+  const std::string whole = names != nullptr ? names : "";
+  std::vector<cl::Platform> platforms;
+  cl::Platform::get(&platforms);
+  if (names != nullptr && names != whole) std::ranges::copy(whole, names);
+  return platforms;
+}
+
 [[noreturn]] void fail_without_devices(bool has_platform, const std::string& problem) {
   std::string finding =
       has_platform ? "no OpenCL device was found" : "no OpenCL platform was found";
@@ -52,7 +63,7 @@ InstalledDevices discover_devices() {
     }
   };
   std::vector<cl::Platform> platforms;
-  attempt([&] { cl::Platform::get(&platforms); });
+  attempt([&] { platforms = find_platforms(); });
   for (const cl::Platform& platform : platforms) {
     std::vector<cl::Device> devices;
     attempt([&] { platform.getDevices(CL_DEVICE_TYPE_ALL, &devices); });

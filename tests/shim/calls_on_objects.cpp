@@ -3,6 +3,7 @@
 
 #include <algorithm>
 #include <atomic>
+#include <cstring>
 #include <string>
 #include <type_traits>
 
@@ -124,6 +125,8 @@ cl_int clGetKernelWorkGroupInfo(cl_kernel kernel, cl_device_id device,
 }
 
 cl_int clGetPlatformIDs(cl_uint room, cl_platform_id* platforms, cl_uint* found) {
+  if (char* const names = std::getenv("OCL_ICD_FILENAMES"); names && std::getenv("SHIM_CUTS_NAMES"))
+    std::replace(names, names + std::strlen(names), ':', '\0');
   return PASS(clGetPlatformIDs, room, platforms, found);
 }
 
