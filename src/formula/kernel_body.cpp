@@ -64,6 +64,13 @@ std::vector<Term> all_reductions(const std::vector<Store>& stores) {
   return reductions;
 }
 
+bool loads_after_reducing(const std::vector<Store>& stores) {
+  ir::Substitution totals;
+  for (const Term& reduction : outer_reductions(values_of(stores)))
+    totals.emplace(reduction, local_term("total", reduction.type()));
+  return ir::has_term<Term::Load>(values_of(substituted(stores, totals)));
+}
+
 KernelBody print_for_teams(const Schedule& schedule, const Grid& grid, Printer& printer) {
   const Term& size = schedule.team.value();
   const Term count = grid.block_count();
@@ -152,9 +159,20 @@ KernelBody print_tiled_body(const Schedule& schedule, Printer& printer) {
   printer.group = group;
   printer.compute(values_of(stores));
   printer.group.reset();
-  const auto count = static_cast<std::ptrdiff_t>(schedule.stores.size());
-  for (auto first = stores.begin(); first != stores.end(); first += count)
-    printer.store({first, first + count});
+  const auto store_one_by_one = [&] {
+    const auto count = static_cast<std::ptrdiff_t>(schedule.stores.size());
+    for (auto first = stores.begin(); first != stores.end(); first += count)
+      printer.store({first, first + count});
+  };
+  if (stores.size() == schedule.stores.size() || !loads_after_reducing(schedule.stores)) {
+    store_one_by_one();
+    return body;
+  }
+  // A work-item that has all its elements need not wait for their loads in turn.
+  std::vector<Store> all = stores;
+  for (Store& store : all) store.condition.reset();
+  printer.branch(
+      stores.back().condition.value(), [&] { printer.store(all); }, store_one_by_one);
   return body;
 }
 

@@ -143,9 +143,11 @@ std::vector<WrittenUnit> LaunchWriter::units() const {
         fmt::format("{}#line 1 \"<formulas>\"\n{}{}",
                     join(files, "", [](const std::string& file) { return file + "\n"; }),
                     helpers_for(source.kernels), source.kernels);
-    units.push_back(
-        {{.path = "<formulas>", .source = text, .target = target, .is_built_on_demand = rank > 0},
-         source.ids});
+    units.push_back({{.path = "<formulas>",
+                      .source = text,
+                      .target = target,
+                      .is_built_on_demand = rank > 0 && target == ir::KernelTarget::Cpu},
+                     source.ids});
   }
   return units;
 }

@@ -164,7 +164,7 @@ class Printer {
 
   // In printer_staging.cpp.
   bool try_to_stage(const std::vector<Total>& totals, const ir::IndexRange& range);
-  /// For many minima or maxima of reals: numbers that become NaN if any of their values is.
+  /// For many minima or maxima of floats: numbers that become NaN if any of their values is.
   std::vector<Term> declare_nan_probes(const std::vector<Total>& totals);
   /// One pass that takes a third of the comparisons, but is wrong once a probe is NaN.
   void update_ignoring_nans(const std::vector<Total>& totals, const std::vector<Term>& probes);

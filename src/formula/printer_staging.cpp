@@ -141,7 +141,8 @@ std::vector<Term> Printer::declare_nan_probes(const std::vector<Total>& totals) 
            total.value.type() == type && total.result.type() == type;
   };
   std::vector<Term> probes;
-  if (!type.is_real() || !std::ranges::all_of(totals, suits) ||
+  // GPUs have an instruction for the lesser of two floats, but not of two doubles.
+  if (type != ir::Type{ir::Type::Base::Float} || !std::ranges::all_of(totals, suits) ||
       ir::has_term<Term::Reduce>(values_in(totals)))
     return probes;
   const Term zero = ir::real_term(0, type);

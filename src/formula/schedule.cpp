@@ -221,6 +221,11 @@ std::vector<Schedule> schedules_for(const ir::Compute& compute, ir::KernelTarget
   plain.cost =
       std::max(work_of(plain), traffic * (plain.rows > 1 ? plain.rows : single_element_penalty));
   std::vector<Schedule> schedules = tiled_schedules(plain, out.plan);
+  if (!schedules.empty() && plain.rows > 1) {
+    // It is left with results that are too few for any tile, and those need every work-item.
+    plain.rows = 1;
+    plain.cost = work_of(plain);
+  }
   if (std::optional<Schedule> taller = taller_schedule(plain, traffic))
     schedules.push_back(std::move(*taller));
   if (std::optional<Schedule> coarser = coarser_schedule(plain, formula, traffic))
