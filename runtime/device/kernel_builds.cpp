@@ -110,7 +110,7 @@ cl::Program KernelBuilds::build_from_text(const SourceVariant& variant) const {
       std::string log = program.getBuildInfo<CL_PROGRAM_BUILD_LOG>(device_.handle());
       // PoCL 5 fails with no diagnostic when another process replaces the same file in its cache.
       const bool lost_race = device_.info().is_pocl() && error.err() == CL_BUILD_PROGRAM_FAILURE &&
-                             log.find("error") == std::string::npos;
+                             log.find("error") == log.npos && log.find("Error") == log.npos;
       if (lost_race && attempt < most_attempts) continue;
       log.erase(log.find_last_not_of(" \n") + 1);
       fail(fmt::format("'{}' does not build on {}{}: {}\n{}", variant.source->path,

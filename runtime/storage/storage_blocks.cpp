@@ -14,7 +14,7 @@ bool Storage::can_move_packed(Device& device, const Box& box) {
 void Storage::upload_packed(Device& device, const Box& box, Storage& packed,
                             const cl::Event& after) {
   const std::byte* const host = read_on_host(Region(box));
-  const Region all(0, box.size());
+  packed.clear();  // Or a piece that grows would copy its contents, on the other queue.
   const Piece& piece = packed.hold(device, packed.all());
   cl::Event done;
   enqueue_write(device.upload_queue(), piece.handle(), box.packed(), host, box, {after}, &done);
@@ -24,7 +24,7 @@ void Storage::upload_packed(Device& device, const Box& box, Storage& packed,
   const std::vector uploads{done};
   device.queue().enqueueBarrierWithWaitList(&uploads, &done);
   traffic_.add_user(device.index(), done);
-  packed.written_on(device, all);
+  packed.written_on(device, Region(0, box.size()));
 }
 
 void Storage::download_packed(Device& device, Storage& packed, const Box& box) {

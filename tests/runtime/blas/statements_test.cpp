@@ -264,13 +264,14 @@ TEST_CASE("once its operands are pinned, the bus packs the blocks of a product t
   Modelled<float> right(rig, side, side);
   Modelled<float> result(rig, side, side);
   const Values step =
-      Values{side, side, left.expected} * Values{side, side, right.expected}.transposed();
-  // The first product replaces the result, and the rest add to it.
+      Values{side, side, left.expected}.transposed() * Values{side, side, right.expected};
+  // With A transposed, the rows of both factors' blocks are wide enough for the bus. The first
+  // product replaces the result, and the rest add to it.
   for (int round = 1; round <= 5; ++round) {
     const Matrix sum(result.buffer);
     const double kept = round == 1 ? 0 : 1;
     rig.blas.assign(sum,
-                    {{kept, {sum}}, {1, {Matrix(left.buffer), Matrix(right.buffer).transposed()}}});
+                    {{kept, {sum}}, {1, {Matrix(left.buffer).transposed(), Matrix(right.buffer)}}});
     for (std::size_t cell = 0; cell < step.cells.size(); ++cell)
       result.expected[cell] = kept * result.expected[cell] + step.cells[cell];
     result.check(100);
