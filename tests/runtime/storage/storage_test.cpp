@@ -237,7 +237,9 @@ TEST_CASE("strided regions hold what an array on the host holds") {
 }
 
 TEST_CASE("a box moves in one command, with only its bytes") {
-  Rig rig(test::two_discrete);
+  test::Way lenient = test::two_discrete;
+  lenient.variables.emplace("SHIM_ANY_RECTANGLE", "1");
+  Rig rig(lenient);
   const Region block(Box{12'340 * word, 30 * word, 20, 100 * word, 50, 7000 * word});
   const Region box = GENERATE_COPY(column_of_matrix(17), block);
   Modelled matrix(rig, matrix_rows * matrix_columns);
@@ -276,6 +278,19 @@ TEST_CASE("a box moves in one command, with only its bytes") {
     CHECK(other.is_right_on_host(all));
   }
   CHECK(matrix.is_right_on_host(all));
+}
+
+TEST_CASE("a box's last row moves apart, if the driver wants room for a whole pitch after it") {
+  Rig rig(test::discrete);
+  const Region box = column_of_matrix(17);
+  Modelled matrix(rig, matrix_rows * matrix_columns);
+  const Span all = matrix.storage().all();
+  matrix.write_on_host(all, 5);
+  Traffic traffic;
+  matrix.launch(0, {}, box);
+  CHECK(traffic.take() == Traffic::Counts{{"uploads", 2}, {"upload_bytes", box.size()}});
+  CHECK(matrix.is_right_on_host(all));
+  CHECK(traffic.take() == Traffic::Counts{{"downloads", 2}, {"download_bytes", box.size()}});
 }
 
 TEST_CASE("a device fills around a column that it has written, with no transfer") {
