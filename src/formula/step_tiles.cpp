@@ -128,7 +128,7 @@ std::vector<Schedule> step_schedules(const ir::Compute& compute, const Schedule&
   };
   const std::vector<Candidate> small = tiles_within(most_local_bytes);
   // A CPU's local memory is its cache, and most GPUs have 48 KiB or more.
-  std::vector chosen{tiles_within((is_cpu ? 160 : 47) << 10).front(), small.front()};
+  std::vector chosen{tiles_within((is_cpu ? 160U : 47U) << 10).front(), small.front()};
   if (is_cpu) {
     chosen.push_back(std::ranges::min(
         small, {}, [](const Candidate& candidate) { return candidate.tile.axes.back().core; }));
