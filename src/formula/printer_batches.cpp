@@ -1,21 +1,9 @@
 // Loops whose passes overlap, so that a GPU has several loads under way.
 #include "formula/costs.hpp"
 #include "formula/printer.hpp"
+#include "formula/staging.hpp"
 
 namespace defg::formula {
-namespace {
-
-/// Adds the loads that `term` always needs, and that differ by pass.
-void add_loads(const Term& term, const Term& index, std::unordered_set<Term>& seen,
-               std::vector<Term>& found) {
-  if (!term.uses(index) || !seen.insert(term).second) return;
-  if (term.as<Term::Load>() != nullptr) return found.push_back(term);
-  for (std::size_t operand = 0; operand < term.operands().size(); ++operand) {
-    if (term.always_needs(operand)) add_loads(term[operand], index, seen, found);
-  }
-}
-
-}  // namespace
 
 void Printer::overlapped_loop(const ir::IndexRange& range, const Term& step,
                               const std::vector<Term>& values,
@@ -23,15 +11,14 @@ void Printer::overlapped_loop(const ir::IndexRange& range, const Term& step,
   constexpr std::size_t most_cost = 60;
   const auto single_pass = [&] { pass(range.index); };
   const bool is_in_team = !lanes && step.integer() != 1;
+  if (batch == 1 && !is_in_team) return loop(range, step, single_pass);
   ir::Substitution known;
   for (const Term& reduction : outer_reductions(values)) {
     if (is_known(reduction)) known.emplace(reduction, settle(reduction));
   }
   std::vector<Term> work = values;
   for (Term& value : work) value = ir::substituted(value, known);
-  std::vector<Term> loads;
-  std::unordered_set<Term> seen;
-  for (const Term& value : values) add_loads(value, range.index, seen, loads);
+  std::vector<Term> loads = loads_of_each_pass(values, range.index);
   // What all work-items read alike comes from a cache.
   if (!is_in_team)
     std::erase_if(loads, [](const Term& load) { return load.indexes().size() == 1; });

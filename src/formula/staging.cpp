@@ -15,6 +15,14 @@ void add_needed_loads(const Term& term, std::unordered_set<Term>& seen, std::vec
 
 }  // namespace
 
+std::vector<Term> loads_of_each_pass(const std::vector<Term>& values, const Term& index) {
+  std::vector<Term> loads;
+  std::unordered_set<Term> seen;
+  for (const Term& value : values) add_needed_loads(value, seen, loads);
+  std::erase_if(loads, [&](const Term& load) { return !load.uses(index); });
+  return loads;
+}
+
 bool gains_by_staging(const Term& load, const WorkGroup& group) {
   const auto needs_device = [](const Term& term) {
     return term.as<Term::Load>() != nullptr || term.as<Term::Reduce>() != nullptr ||
@@ -31,11 +39,9 @@ bool gains_by_staging(const Term& load, const WorkGroup& group) {
 
 Staging staging_for(const std::vector<Term>& values, const Term& index, const WorkGroup& group,
                     std::size_t capacity) {
-  Staging staging;
-  std::unordered_set<Term> seen;
-  for (const Term& value : values) add_needed_loads(value, seen, staging.loads);
+  Staging staging{loads_of_each_pass(values, index)};
   std::erase_if(staging.loads, [&](const Term& load) {
-    return !load.uses(index) || !gains_by_staging(load, group) ||
+    return !gains_by_staging(load, group) ||
            (group.sharers_of(load) == 1 && !is_contiguous(load, index));
   });
   std::ranges::stable_sort(staging.loads, std::greater{},

@@ -13,6 +13,9 @@ struct Staging {
   int length = 0;  ///< How many values of the reduction's index are staged at once.
 };
 
+/// The loads that `values` always need, and that vary with `index`.
+std::vector<Term> loads_of_each_pass(const std::vector<Term>& values, const Term& index);
+
 /// Whether several work-items need the same element, or neighbours would read far apart.
 bool gains_by_staging(const Term& load, const WorkGroup& group);
 
