@@ -82,19 +82,28 @@ TEST_CASE("the kernel for tensor cores passes the runtime's test, and covers eve
   }
 }
 
-Product transposing_product(Storage& storage, std::size_t element_size) {
+Product square_product(Storage& storage, std::size_t element_size, bool transposes_left,
+                       bool transposes_right) {
   const StridedMatrix square = StridedMatrix::packed(storage, 2, 2);
-  return {Product::Kind::Dense, element_size,       square, 0, 1,
-          square.transposed(),  square.transposed()};
+  const StridedMatrix left = transposes_left ? square.transposed() : square;
+  const StridedMatrix right = transposes_right ? square.transposed() : square;
+  return {Product::Kind::Dense, element_size, square, 0, 1, left, right};
 }
 
-TEST_CASE("the kernel for tensor cores passes the runtime's test with transposed doubles") {
+TEST_CASE("the kernel for tensor cores passes the runtime's test however the factors lie") {
   Rig rig(gpu);
   Session& session = rig.run.session();
-  ProductKernels kernels(session, session.device(), sizeof(double));
   Modelled<double> square(rig, 2, 2);
-  CHECK(TensorCores(session, session.device(), kernels, emulated, sizeof(double))
-            .try_to_prepare(transposing_product(square.buffer.storage(), sizeof(double))));
+  for (const std::size_t size : {sizeof(float), sizeof(double)}) {
+    ProductKernels kernels(session, session.device(), size);
+    TensorCores cores(session, session.device(), kernels, emulated, size);
+    for (const bool left : {false, true}) {
+      for (const bool right : {false, true}) {
+        CAPTURE(size, left, right);
+        CHECK(cores.try_to_prepare(square_product(square.buffer.storage(), size, left, right)));
+      }
+    }
+  }
 }
 
 TEST_CASE("tensor cores that give wrong sums are not used") {
@@ -106,8 +115,9 @@ TEST_CASE("tensor cores that give wrong sums are not used") {
   ProductKernels kernels(session, session.device(), sizeof(float));
   Modelled<float> square(rig, 2, 2);
   const std::size_t launches = shim::counted("launches");
-  CHECK_FALSE(TensorCores(session, session.device(), kernels, wrong, sizeof(float))
-                  .try_to_prepare(transposing_product(square.buffer.storage(), sizeof(float))));
+  CHECK_FALSE(
+      TensorCores(session, session.device(), kernels, wrong, sizeof(float))
+          .try_to_prepare(square_product(square.buffer.storage(), sizeof(float), true, true)));
   CHECK(shim::counted("launches") == launches + 1);
 }
 
